@@ -5,7 +5,8 @@ source, calling      run a file or notebook, in silence and against a deadline
 find, names          the functions that may have a role, by what people call things
 binding              what their parameters mean
 layouts, reading     the usual conventions, each put into the lab's terms
-search, evidence     the reading that fits, and what it takes to call a function wrong
+search               the reading that fits
+evidence, crashes    what it takes to call a function wrong
 judge, optimum       a verdict: by the lab's exact answers, or by where a fit ends
 specs, mistakes      the right answers, and the wrong ones that have names
 agreement            the gradient against the file's own loss

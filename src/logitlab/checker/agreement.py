@@ -7,13 +7,11 @@ import numpy as np
 from logitlab import core
 from logitlab.checker.calling import show
 from logitlab.checker.evidence import unchecked
-from logitlab.checker.find import Candidate, reach
+from logitlab.checker.find import Candidate
 from logitlab.checker.judge import Trial, agrees, judge, verdict
 from logitlab.checker.mistakes import OUTWARDS
-from logitlab.checker.reading import Fault, Reading
-from logitlab.checker.specs import FIT, GRADIENT, LOSS, SPECS
-
-_CASE = SPECS[GRADIENT].ordinary[1]._replace(rtol=1e-3, atol=1e-3)
+from logitlab.checker.reading import LIKELIHOODS, Fault, Reading
+from logitlab.checker.specs import FIT, GRADIENT, LOSS
 
 
 def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
@@ -23,6 +21,11 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
     c = reading.binding.candidate
     sound = [t.reading for t in trials if t.reading and t.sound]
     if trial.wrong and not reading.binding.strict:
+        # What is called a loss may be a likelihood, if the gradient beside it climbs.
+        for other in sound if c.role == LOSS else ():
+            if other.spec.name == GRADIENT and "likelihood" in other.allowance:
+                retried = (judge(reading._replace(allowance=a)) for a in LIKELIHOODS)
+                return next((t for t in retried if t.sound), trial)
         return _as_a_helper(trial, c, sound) or trial
     if trial.wrong or c.role != GRADIENT:
         return trial
@@ -44,7 +47,7 @@ def _as_a_helper(trial: Trial, c: Candidate, sound: list[Reading]) -> Trial | No
     """If a sound function is built on this one, this has a convention of its own."""
     for caller in (reading.binding.candidate for reading in sound):
         needs_it = caller.role == c.role or (c.role != LOSS and not trial.named)
-        if needs_it and c.attribute in reach(caller.function, caller.owner):
+        if needs_it and c.attribute in caller.used:
             return unchecked(c, f"Its answers differ, but suit {caller.name}.")
     return None
 
@@ -62,28 +65,31 @@ def _against(
     gradient: Reading, losses: list[Reading], partners: list[Reading]
 ) -> Trial | None:
     """The gradient's fault, if it has one with every penalty switched on."""
-    X, y, w = _CASE.args
+    case = gradient.spec.probe._replace(rtol=1e-3, atol=1e-3)
+    X, y, w = case.args
     plain = core.logistic_gradient(X, y, w)
 
     def slope(loss: Reading) -> np.ndarray:
         on = loss._replace(penalty=1, penalised=False)
+        if "X" not in loss.binding.takes:  # so nothing showed whether its w has a bias
+            on = on._replace(bias=gradient.bias)
         return core.numerical_gradient(lambda v: float(on(X, y, v)[0]), w)
 
     gradient = gradient._replace(penalty=1, penalised=False)
     got = gradient(X, y, w)[0]
     slopes = {loss.binding.candidate.name: slope(loss) for loss in partners or losses}
-    if any(agrees(got, measured, _CASE) for measured in slopes.values()):
+    if any(agrees(got, measured, case) for measured in slopes.values()):
         return None
-    has_penalty = not agrees(got, plain, _CASE)
+    has_penalty = not agrees(got, plain, case)
     for name, measured in slopes.items():
         # A loss that is only watched may omit the penalty, and a fit may add its slope.
-        if partners or (has_penalty and not agrees(measured, plain, _CASE)):
+        if partners or (has_penalty and not agrees(measured, plain, case)):
             cause = (
                 f"With the penalty on, it is not the slope of {name}. Check the "
                 "penalty's sign and factor in both."
             )
-            trial = verdict(gradient, "wrong", cause, _CASE, got)
+            trial = verdict(gradient, "wrong", cause, case, got)
             return trial.saying(expected=f"{show(measured)}, with the bias first")
     if has_penalty and (got - plain) @ w < 0:
-        return verdict(gradient, "wrong", OUTWARDS, _CASE, got)
+        return verdict(gradient, "wrong", OUTWARDS, case, got)
     return None

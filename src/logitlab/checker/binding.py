@@ -5,28 +5,31 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
+from itertools import islice, permutations
 from typing import Any
 
 from logitlab.checker import names
-from logitlab.checker.find import Candidate, methods, parameters, reach
+from logitlab.checker.calling import first_frame
+from logitlab.checker.find import Absent, Candidate, methods, parameters, reach
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
 
 Meanings = dict[str, str]  # by the reader's name, in the terms of names.py
+Named = dict[str, Any]
 Parameters = Mapping[str, inspect.Parameter]
 _EMPTY = inspect.Parameter.empty
-# The sets of data that a role can work from.
+# The sets of data that a role can work from. Without y, the labels are inside X.
 _FORMS = {
     "mse_gradient": ("X y w",),
     "sigmoid": ("z",),
-    LOSS: ("X y w", "y p", "y z"),
-    GRADIENT: ("X y w", "X y p"),
+    LOSS: ("X y w", "y p", "y z", "X w"),
+    GRADIENT: ("X y w", "X y p", "X w"),
     "predict": ("X w", "p"),
     "boundary_x2": ("w x1",),
-    **dict.fromkeys(FITS, ("X y",)),
+    **dict.fromkeys(FITS, ("X y", "X")),
 }
 _SETTINGS = {"lr", "iters", "threshold", "penalty", "tol"}
 _HELPERS = {"sigmoid", LOSS, GRADIENT}  # a fit may take these functions as arguments
+_MOST_GUESSES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +50,18 @@ class Binding:
         sources = self.constructor, self.state, self.arguments
         return {meaning for source in sources for meaning in source.values()}
 
-    def call(self, values: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
-        """Returns the result, and the attributes that may hold an answer."""
+    @property
+    def has_a_stray_setting(self) -> bool:
+        """Whether it is left at a number that we do not know, such as C=1."""
+        c = self.candidate
+        return any(
+            type(p.default) in (int, float) and p.default and names.meaning(n) != "flag"
+            for n, p in (c.made_with | c.parameters).items()
+            if n not in self.meanings
+        )
+
+    def call(self, values: Mapping[str, Any]) -> tuple[Any, Named, Named]:
+        """Returns the result, the attributes that it set, and its own variables."""
         c, values = self.candidate, dict(values)
         for role in self.takes & _HELPERS:
             fitting = (f for name, f in c.scope.items() if names.role(name) == role)
@@ -56,16 +69,20 @@ class Binding:
         state = {name: values[meaning] for name, meaning in self.state.items()}
         function, attributes = c.function, {}
         if c.owner:
-            instance = _call(c.owner, parameters(c.owner), self.constructor, values)
+            instance = _call(c.owner, c.made_with, self.constructor, values)
             function, attributes = getattr(instance, c.attribute), vars(instance)
             attributes.update(state)
         before = {} if c.role in FITS else dict(attributes)
+        shared = state.keys() & c.outline.assigned
         with ExitStack() as undo:
-            for name in state.keys() & c.top_level:
+            for name in shared:
                 undo.callback(c.scope.update, {name: c.scope.get(name)})
                 c.scope[name] = state[name]
-            result = _call(function, c.parameters, self.arguments, values)
-        return result, {k: v for k, v in attributes.items() if v is not before.get(k)}
+            with first_frame(c.scope) as variables:
+                result = _call(function, c.parameters, self.arguments, values)
+            variables.update((name, c.scope[name]) for name in shared)
+        own = {f"self.{k}": v for k, v in attributes.items() if v is not before.get(k)}
+        return result, own, variables
 
     def meant(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
         """A call to the reader's function, as the lab's arguments."""
@@ -92,39 +109,53 @@ def _call(function: Any, own: Parameters, meanings: Meanings, values: Any) -> An
     return function(*args, **given)
 
 
-def bindings(c: Candidate) -> Iterator[Binding]:
-    """Each way to call it: by its names, with every guess at those that say nothing."""
+def bindings(c: Candidate) -> list[Binding]:
+    """Each way to call it: by its names, with guesses at those that say nothing."""
+    found = []
+    for form in _FORMS[c.role]:
+        for binding in islice(_guesses(c, form.split()), _MOST_GUESSES):
+            if _is_the_labs(c, binding.arguments):
+                return [Binding(c, binding.arguments, {}, {}, sure=True, strict=True)]
+            found.append(binding)
+    return sorted(found, key=lambda binding: not binding.sure)
+
+
+def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
     lab, own, fit = SPECS[c.role].inputs.split(), c.parameters, c.role in FITS
-    extras = _extras(c)
-    made = parameters(c.owner) if c.owner else {}
+    made, extras = c.made_with, _extras(c)
     constructor, unknown = _by_name(made, {*extras, *_SETTINGS, *"Xywb"}, True)
-    for form in () if unknown else _FORMS[c.role]:
-        arguments, blanks = _by_name(own, {*form.split(), *extras}, fit)
-        if fit and "w" not in arguments.values():  # then b is no starting value
-            blanks += [name for name, meaning in arguments.items() if meaning == "b"]
-        given = {*arguments.values(), *constructor.values()}
-        state, complete = _state(c, given)
-        missing = [m for m in form.split() if m not in {*given, *state.values()}]
-        spare = [m for m in (*lab, "w", "b", "n", "penalty") if m in extras - given]
-        for guess in permutations(dict.fromkeys(missing + spare), len(blanks)):
-            if len(blanks) > 3 + fit or not {*missing} <= {*guess}:
-                continue
-            meanings = arguments | dict(zip(blanks, guess, strict=True))
-            meanings = {name: meanings[name] for name in own if name in meanings}
-            if _is_the_labs(c, meanings):
-                yield Binding(c, meanings, {}, {}, sure=True, strict=True)
-                return
-            clear = not blanks or (c.role, len(own)) == ("sigmoid", 1)
-            unset = (
-                p for n, p in (made | own).items() if n not in meanings | constructor
+    arguments, blanks = _by_name(own, {*form, *extras}, fit)
+    if fit and "w" not in arguments.values():  # then b is no starting value
+        blanks += [name for name, meaning in arguments.items() if meaning == "b"]
+    given = {*arguments.values(), *constructor.values()}
+    state, complete = _state(c, given)
+    given.update(state.values())
+    blanks += unknown
+    hints, labelled = {*map(names.meaning, blanks)}, "y" in lab and "y" not in form
+    # A number given for a file's name would be taken for an open file, and closed.
+    if blanks[4:] or "file" in hints or (labelled and "y" in given | hints):
+        return
+    missing = [m for m in form if m not in given]
+    spare = [m for m in (*lab, "w", "b", "n", "penalty") if m in extras - given]
+    spare += ["other"] if unknown else []
+    clear = not blanks or (c.role, len(blanks)) == ("sigmoid", 1)
+    for guess in permutations(dict.fromkeys(missing + spare), len(blanks)):
+        if {*missing} <= {*guess}:
+            guessed = dict(zip(blanks, guess, strict=True))
+            passed, built = (
+                _only(own, arguments | guessed),
+                _only(made, constructor | guessed),
             )
-            sure = complete and clear and not any(map(_may_matter, unset))
-            yield Binding(c, meanings, constructor, state, sure)
+            yield Binding(c, passed, built, state, complete and clear and not labelled)
+
+
+def _only(own: Parameters, meanings: Meanings) -> Meanings:
+    return {name: meanings[name] for name in own if name in meanings}
 
 
 def _extras(c: Candidate) -> set[str]:
     """What it may take besides its data."""
-    extras = {"flag", "tol", "batch", "penalty", "d", "lr"}
+    extras = {"flag", "rng", "tol", "batch", "penalty", "d", "lr"}
     extras.update(_SETTINGS.intersection(SPECS[c.role].inputs.split()))
     if c.role in FITS:
         extras.update(_HELPERS)
@@ -133,13 +164,6 @@ def _extras(c: Candidate) -> set[str]:
     if c.role != "sigmoid":
         extras.update(["w", "b", "X"] if c.role == LOSS else ["w", "b"])
     return extras
-
-
-def _may_matter(parameter: inspect.Parameter) -> bool:
-    """Whether it is left at a setting that we do not know, such as C=1."""
-    default = parameter.default
-    strength = isinstance(default, int | float) and not isinstance(default, bool)
-    return strength and default != 0 and names.meaning(parameter.name) != "flag"
 
 
 def _is_the_labs(c: Candidate, meanings: Meanings) -> bool:
@@ -192,18 +216,17 @@ def _by_name(
 
 def _state(c: Candidate, given: set[str]) -> tuple[Meanings, bool]:
     """The attributes and globals that we can set for it, and whether that is all."""
-    used = reach(c.function, c.owner)
     needed = {
         name
-        for name in reach(c.function, c.owner, "LOAD_GLOBAL") & c.top_level
+        for name in reach(c.function, c.owner, "LOAD_GLOBAL") & c.outline.assigned
         if not (callable(c.scope.get(name)) or inspect.ismodule(c.scope.get(name)))
         if name not in c.scope or hasattr(c.scope[name], "shape") or names.meaning(name)
     }
     settable: set[str] = set()
     for name, method in methods(c.owner).items() if c.owner else ():
         stored = reach(method, None, "STORE_ATTR")
-        if name != "__init__" and name not in used and method is not c.function:
-            needed.update(stored & used)  # another method, such as fit, comes first
+        if name != "__init__" and name not in c.used and method is not c.function:
+            needed.update(stored & c.used)  # another method, such as fit, comes first
         if c.role in FITS:
             kinds = {"lr", "iters"}
         elif given & {"w", "p", "z"}:
@@ -211,5 +234,10 @@ def _state(c: Candidate, given: set[str]) -> tuple[Meanings, bool]:
         else:  # a self.bias that only the constructor sets may be a flag
             kinds = {"w"} if name == "__init__" else {"w", "b"}
         settable.update(key for key in stored if names.meaning(key) in kinds - given)
+    orphan = c.owner is not None and issubclass(c.owner, Absent)
+    if orphan:  # its base class would have set these
+        loaded = reach(c.function, c.owner, "LOAD_ATTR") - {*dir(c.owner)}
+        settable.update(n for n in loaded if names.plain_meaning(n) not in given)
     state = {name: m for name in needed | settable if (m := names.plain_meaning(name))}
-    return state, needed <= state.keys()
+    complete = needed <= state.keys() and c.outline.redefined.isdisjoint(c.used)
+    return state, complete and not orphan

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from time import monotonic
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,27 @@ def hushed(seconds: float = math.inf) -> Iterator[None]:
         _deadlines.append(monotonic() + seconds)
         stack.callback(_deadlines.pop)
         yield
+
+
+@contextmanager
+def first_frame(scope: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yields a dict, to hold the variables of the first function called in `scope`."""
+    variables: dict[str, Any] = {}
+    frames, before = [], sys.getprofile()
+
+    def keep(frame: FrameType, *_: Any) -> None:
+        if frame.f_globals is scope:
+            frames.append(frame)
+            sys.setprofile(None)
+
+    if before is None:  # a profiler at work cannot be put back
+        sys.setprofile(keep)
+    try:
+        yield variables
+    finally:
+        if before is None:
+            sys.setprofile(None)
+    variables.update(frames[0].f_locals if frames else {})
 
 
 def place(filename: str | None, line: int | None) -> str:

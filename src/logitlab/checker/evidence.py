@@ -10,7 +10,6 @@ Anything else is unchecked. Mend a false verdict by asking for better evidence, 
 by excusing the file that showed it.
 """
 
-import re
 from contextlib import suppress
 from inspect import Parameter
 
@@ -18,26 +17,31 @@ import numpy as np
 
 from logitlab.checker import names, optimum
 from logitlab.checker.binding import bindings
-from logitlab.checker.find import Candidate, methods, parameters, reach
+from logitlab.checker.crashes import is_unavoidable
+from logitlab.checker.find import Candidate
 from logitlab.checker.judge import Trial, agrees
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.report import Finding
-from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS, Case
+from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
 
 
 def convicts(trial: Trial, reading: Reading) -> bool:
     """Whether the wrong answer that `reading` gave is surely the function's fault."""
     c = reading.binding.candidate
     if trial.error:
-        return is_unavoidable(trial.error, reading, reading.spec.probe)
+        return is_unavoidable(trial.error, reading)
     if c.is_wrapper:  # the reader has told us how to call it
-        return not trial.slight
-    if trial.slight or not c.logistic:
+        return not trial.doubtful
+    if trial.doubtful or not c.logistic:
         return False
     # A loss may come with its gradient, but no other role is assumed without a name.
     if not (c.claimed or (c.role == GRADIENT and names.role(c.attribute) == LOSS)):
         return trial.named and c.role in (LOSS, GRADIENT)
-    return trial.named or (reading.binding.sure and _is_right_in_part(reading))
+    b = reading.binding
+    if trial.named:  # but many slips, and many bad guesses, put every row in one class
+        return b.sure or c.role != "predict"
+    plain = b.sure and reading.is_usual and not b.has_a_stray_setting
+    return plain and _is_right_in_part(reading)
 
 
 def _is_right_in_part(reading: Reading) -> bool:
@@ -62,7 +66,7 @@ def _is_right_in_part(reading: Reading) -> bool:
 
 def _first_update_is_right(reading: Reading) -> bool:
     """It is not, if the fit rescales, splits or recodes the data that it is given."""
-    X, y, *_ = optimum.PROBE.args
+    X, y, *_ = optimum.run(reading).args
     lr = 1e-4
     once, twice = (reading(X, y, rate, 1)[0] for rate in (lr, 2 * lr))
     step = twice - once  # which holds for any start
@@ -76,33 +80,6 @@ def _alike(got: np.ndarray, right: np.ndarray, n: int, rtol: float) -> np.ndarra
     return np.asarray(mean | total)
 
 
-def is_unavoidable(error: BaseException | None, reading: Reading, probe: Case) -> bool:
-    """Whether it would crash like this with the reader's own data and packages too."""
-    c = reading.binding.candidate
-    if isinstance(error, NotImplementedError):
-        return True
-    if type(error) is NameError:  # a name that the file never defines
-        return c.claimed and c.top_level.isdisjoint([error.name, "*"])
-    if not (reading.binding.sure and c.claimed and c.logistic):
-        return False
-    if isinstance(error, AttributeError) and c.owner and type(error.obj) is c.owner:
-        return not _is_ever_set(c.owner, str(error.name))
-    if isinstance(error, ValueError) and re.search("not aligned|matmul", str(error)):
-        # A product of our own arrays, the wrong way round. Other sizes are its data's.
-        rows, width = len(probe.args[0]), probe.args[0].shape[-1]
-        sizes = set(map(int, re.findall(r"\d+", str(error))))
-        return rows in sizes and sizes <= {0, 1, width - 1, width, rows}
-    return False
-
-
-def _is_ever_set(owner: type, attribute: str) -> bool:
-    return any(
-        name == attribute or attribute in reach(method, None, "STORE_ATTR")
-        for family in (owner, *owner.__subclasses__())
-        for name, method in methods(family).items()
-    )
-
-
 def unchecked(c: Candidate, cause: str, seen: Finding | None = None) -> Trial:
     """No verdict, but what was `seen`, and a function that would get one."""
     wrapper = "" if c.is_wrapper else _wrapper(c)
@@ -114,11 +91,11 @@ def unchecked(c: Candidate, cause: str, seen: Finding | None = None) -> Trial:
 
 def _wrapper(c: Candidate) -> str:
     """A call in the lab's terms, with `...` wherever the reader must fill it in."""
-    lab, binding = SPECS[c.role].required, next(bindings(c), None)
-    known, state = (binding.meanings, binding.state) if binding else ({}, {})
+    lab, binding = SPECS[c.role].required, next(iter(bindings(c)), None)
+    state = binding.state if binding else {}
 
     def value(name: str) -> str:
-        meaning = known.get(name) or names.meaning(name)
+        meaning = names.meaning(name)
         return meaning if meaning in lab else "..."
 
     def arguments(own: dict[str, Parameter]) -> str:
@@ -131,7 +108,7 @@ def _wrapper(c: Candidate) -> str:
     steps = [f"return {c.name}({arguments(c.parameters)})"]
     if c.owner:
         steps = [
-            f"m = {c.owner.__name__}({arguments(parameters(c.owner))})",
+            f"m = {c.owner.__name__}({arguments(c.made_with)})",
             *(f"m.{name} = {value(name)}" for name in state),
             f"return m.{c.attribute}({arguments(c.parameters)})",
         ]

@@ -6,16 +6,31 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from logitlab.checker import names
 from logitlab.checker.specs import FIT, GRADIENT, LOSS, SPECS
 
-TOP_LEVEL = "__top_level__"  # the names that a file assigns, whether or not it got to
+OUTLINE = "__outline__"
 _SIGMOID = re.compile("sigm|^exp|^e$|tanh|logistic|logaddexp", re.I)
 _LOG = re.compile("^(x?log|ln$|softplus)")
 # Signs of several classes, of another library's arrays, or of an error that is hidden.
 _FOREIGN = re.compile("softmax|^(torch|tf|jnp|cp|Exception)$", re.I)
+
+
+class Outline(NamedTuple):
+    """What a file's text shows, whether or not its lines ran."""
+
+    assigned: set[str]  # at the top level. An attribute has a dot before it
+    redefined: set[str]  # as in a notebook, where earlier cells meant the earlier one
+    words: set[str]
+
+
+class Absent:
+    """Stands for a base class that could not be imported."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +54,16 @@ class Candidate:
         return getattr(inspect.unwrap(self.function), "__globals__", {})
 
     @cached_property
-    def top_level(self) -> set[str]:
-        return set(self.scope.get(TOP_LEVEL, self.scope))
+    def used(self) -> set[str]:
+        return reach(self.function, self.owner)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return self.scope.get(OUTLINE) or Outline({*self.scope}, set(), self.used)
+
+    @cached_property
+    def made_with(self) -> dict[str, inspect.Parameter]:
+        return parameters(self.owner) if self.owner else {}
 
     @cached_property
     def parameters(self) -> dict[str, inspect.Parameter]:
@@ -73,7 +96,7 @@ def _candidates(name: str, thing: Any, asked: bool) -> Iterator[Candidate]:
         if names.roles(name) == () and not names.has(name, "logistic"):
             return  # a class for something else, such as LinearRegression
     for key, function in members.items():
-        short = re.sub(r"^_\w+?(?=__\w)", "", key) if owner else key
+        short = names.unmangled(key)
         if short.endswith("__"):
             continue
         title = f"{name}.{short}" if owner else name
@@ -84,7 +107,9 @@ def _candidates(name: str, thing: Any, asked: bool) -> Iterator[Candidate]:
         if (roles is None and mathematical) or (asked and not owner and not roles):
             roles = ("sigmoid", LOSS, GRADIENT, FIT, "boundary_x2")
         for role in roles or ():
-            yield Candidate(title, role, function, owner, key, role == claim)
+            found = Candidate(title, role, function, owner, key, role == claim)
+            if role != "sigmoid" or found.claimed or len(found.parameters) < 2:
+                yield found
 
 
 def _claims(
@@ -105,7 +130,7 @@ def _claims(
 
 def _is_logistic(c: Candidate, found: list[Candidate]) -> bool:
     """Whether it is meant for two-class logistic regression, on NumPy's arrays."""
-    used = reach(c.function, c.owner)
+    used = c.used
     near = [o for o in found if o.claimed and o.owner in (c.owner, None)]
     has_sigmoid = any(other.role == "sigmoid" for other in near)
     beside = () if has_sigmoid else dir(c.owner) if c.owner else c.scope
@@ -119,7 +144,7 @@ def _is_logistic(c: Candidate, found: list[Candidate]) -> bool:
     if c.role == "predict":
         if "threshold" in map(names.meaning, c.parameters):
             return True
-        if any(c.attribute in reach(o.function, o.owner) for o in near):
+        if any(c.attribute in o.used for o in near):
             return False  # it may give scores to its caller
     elif names.has(c.name, "logistic"):
         return True

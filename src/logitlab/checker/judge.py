@@ -8,7 +8,7 @@ import numpy as np
 
 from logitlab.checker.calling import show
 from logitlab.checker.mistakes import MISTAKES, cuts, ignored_setting
-from logitlab.checker.reading import APART, Fault, Reading
+from logitlab.checker.reading import APART, KEPT, Fault, Reading
 from logitlab.checker.report import Finding, Verdict
 from logitlab.checker.specs import CLIP, FITS, GRADIENT, LOSS, Case, Model, Spec
 from logitlab.core import sigmoid
@@ -27,7 +27,7 @@ class Trial(NamedTuple):
     reading: Reading | None = None
     error: BaseException | None = None
     named: bool = False  # a known mistake predicts its answers, which is hardly chance
-    slight: bool = False  # though wrong, its answer is roughly right
+    doubtful: bool = False  # its answer is roughly right, or we may have missed it
 
     @property
     def sound(self) -> bool:
@@ -159,13 +159,17 @@ def verdict(
 ) -> Trial:
     """A trial's result, with the evidence of `case` if there is one."""
     spec, name = reading.spec, reading.binding.candidate.name
-    notes = note, reading.allowance, "with a penalty" if reading.penalised else ""
+    notes = [note, reading.allowance, "with a penalty" if reading.penalised else ""]
+    if reading.single:
+        notes.append("for a single feature")
+    if reading.pick[-1].startswith(KEPT):
+        notes.append("but it does not return its weights")
     finding = Finding(name, spec.name, outcome, cause, str(reading))
     finding = finding._replace(notes=tuple(filter(None, notes)))
-    slight = False
+    doubtful = False
     if case:
         expected = spec.reference(*case.args)
-        slight = isinstance(got, np.ndarray) and roughly(got, expected)
+        doubtful = not isinstance(got, np.ndarray) or roughly(got, expected)
         # Show as many digits as it takes to see a difference.
         digits = next((n for n in range(4, 18) if show(got, n) != show(expected, n)), 4)
         shown = show(expected, digits)
@@ -179,4 +183,4 @@ def verdict(
     if cause and outcome != "unchecked":
         finding = finding._replace(reread=spec.chapter)
     error = got.error if isinstance(got, Fault) else None
-    return Trial(finding, reading, error, named, slight)
+    return Trial(finding, reading, error, named, doubtful)

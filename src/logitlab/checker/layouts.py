@@ -13,6 +13,8 @@ from logitlab.checker.reading import (
     FLAT,
     FRAMES,
     LAST,
+    LISTS,
+    MATRICES,
     ONES,
     ROWS,
     SHAPES,
@@ -25,7 +27,7 @@ from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
 def layouts(bindings: list[Binding]) -> list[Reading]:
     """Every reading worth a try: the lab's first, and plain arrays before the rest."""
     usual = [reading for binding in bindings for reading in _of_arrays(binding)]
-    return usual + [r._replace(holder=h) for r in usual for h in _other_holders(r)]
+    return usual + [other for reading in usual for other in _unusual(reading)]
 
 
 def _of_arrays(binding: Binding) -> Iterator[Reading]:
@@ -54,13 +56,28 @@ def _of_arrays(binding: Binding) -> Iterator[Reading]:
         yield Reading(binding, bias, transposed, w_shape, y_shape, signs)
 
 
-def _other_holders(reading: Reading) -> Iterator[str]:
-    plain = Reading(reading.binding, reading.bias, pick=reading.pick)
-    free, tabular = not reading.binding.strict, "X" in reading.spec.inputs
-    if reading == plain and reading.spec.name not in FITS and (free or not tabular):
-        yield ROWS
-    if reading == plain and free and tabular and "pandas" in sys.modules:
-        yield FRAMES
+def _unusual(reading: Reading) -> Iterator[Reading]:
+    b, c = reading.binding, reading.binding.candidate
+    plain = reading == Reading(b, reading.bias, pick=reading.pick)
+    tabular, passed = "X" in reading.spec.inputs, {*b.arguments.values()}
+    if b.strict and tabular:
+        return
+    holders = [ROWS] if c.role not in FITS and passed & {*"Xyzp", "x1"} else []
+    if tabular:
+        holders += [LISTS, FRAMES] if "pandas" in sys.modules else [LISTS]
+    if plain:
+        yield from (reading._replace(holder=holder) for holder in holders)
+    # These two would excuse a * for an @, or a missing .T, so they need some sign.
+    if reading.y_shape != FLAT and c.outline.words & {"mat", "matrix", "asmatrix"}:
+        yield reading._replace(holder=MATRICES)
+    if (
+        plain
+        and tabular
+        and "X" in b.takes
+        and c.used.isdisjoint(["dot", "matmul", "T"])
+    ):
+        for holder in ("", *holders) if reading.bias != ONES else ():
+            yield reading._replace(single=True, holder=holder)
 
 
 def picks(reading: Reading, parts: Parts, size: int) -> list[Reading]:

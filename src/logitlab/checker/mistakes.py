@@ -250,6 +250,7 @@ def cuts(ask: Model) -> Iterator[tuple[str, Model]]:
     if cut == 0:
         cause = "Every row is class 1: the probability is cut at 0, not at 0.5."
         yield cause, lambda X, w, t=0: np.ones(len(X))
+        yield cause, lambda X, w, t=0: sigmoid(X @ w) >= t
     elif 0 < cut < 1:
         if np.array_equal(labels, ask(*sweep, 0.2)):
             cause = f"threshold is ignored: it always cuts at p = {cut:g}."

@@ -7,6 +7,8 @@ from logitlab.checker.specs import FIT, GRADIENT, LOSS
 
 # A variable's meaning is the first that has one of its words.
 _MEANINGS = {
+    "file": "file filename filepath path dir folder csv url",
+    "rng": "rng",
     "flag": "verbose print plot show display debug seed state every interval",
     "other": "decay momentum patience class classes hidden sample_weight history "
     "change schedule scheduler dropout min eval",
@@ -16,7 +18,7 @@ _MEANINGS = {
     "regularisation penalty ridge",
     "lr": "lr rate learningrate lrate eta step_size stepsize alpha alfa gamma learning",
     "iters": "iters iter iterations iteration epochs epoch steps maxiter niter rounds "
-    "cycles itr its",
+    "cycles itr its nitr niters nepochs",
     "threshold": "threshold thresh thr cutoff cut",
     "d": "d n_features num_features n_feature dim dims dimension input_size "
     "n_inputs cols",
@@ -25,7 +27,7 @@ _MEANINGS = {
     "p": "p pred preds predict prediction predictions predicted hat yhat ypred h hx "
     "prob probs proba probability probabilities a",
     "y": "y ys label labels target targets t true actual ytrain",
-    "b": "b bias intercept",
+    "b": "b bias intercept theta_0 beta_0 w_0",
     "w": "w weights weight theta thetas thetha beta betas coef coefs coeffs "
     "coefficients",
     "X": "x xs features data inputs rows xtrain",
@@ -35,7 +37,8 @@ _ROLES = {
     (): "demo demonstrate example plot draw visualize show print save load split "
     "transform init initialize check test main accuracy prime hessian numerical proba "
     "prob probs probability probabilities linear svm hinge perceptron mse softmax "
-    "multi multiclass multinomial ovr ovo all neural network mlp tree knn",
+    "multi multiclass multinomial ovr ovo all neural network mlp tree knn "
+    "scaler encoder vectorizer",
     (FIT, GRADIENT): "fit train training descent desc decent ascent sgd gd optimize "
     "optimise newton",
     (GRADIENT, LOSS): "gradient gradients grad grads derivative",
@@ -49,7 +52,8 @@ _ROLES = {
 @cache
 def words(name: str) -> str:
     """The name in snake case: costFunction2 is cost_function_2."""
-    return "_".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
+    found = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", unmangled(name))
+    return "_".join(found).lower()
 
 
 def has(name: str, vocabulary: str) -> bool:
@@ -64,8 +68,13 @@ def meaning(name: str) -> str:
 def plain_meaning(name: str) -> str:
     """For an attribute or global: X_train is X, but x_mean and grad_w are nothing."""
     plain = "_" not in re.sub("_(train|data)$", "", words(name))
-    kinds = {"lr", "iters", "n", "d"} | ({"X", "y", "w", "b"} if plain else set())
+    kinds = {"lr", "iters", "tol", "n", "d", *("Xywb" if plain else "")}
     return meaning(name) if meaning(name) in kinds else ""
+
+
+def unmangled(name: str) -> str:
+    """A private name as it was typed: _Model__w is __w."""
+    return re.sub(r"^_\w+?(?=__\w)", "", name)
 
 
 def role(name: str) -> str:

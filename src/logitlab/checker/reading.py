@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from logitlab.checker import names
 from logitlab.checker.binding import Binding
 from logitlab.checker.calling import describe, reseed, show
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS, Spec
@@ -19,19 +20,27 @@ FLAT, COLUMN, ROW = (-1,), (-1, 1), (1, -1)
 SHAPES = {FLAT: "flat", COLUMN: "a column", ROW: "a row"}
 ONES, APART = "a column of ones in X", "the bias apart"
 FIRST, LAST = "the bias first in w", "the bias last in w"  # it adds its own column
-ROWS, FRAMES = "one at a time", "pandas"
+ROWS, FRAMES, LISTS, MATRICES = "one at a time", "pandas", "lists", "np.matrix"
+KEPT = "its own "  # before the name of a variable that is not handed back
+_HOLDERS: dict[str, Callable[[Any], Any]] = {
+    FRAMES: lambda a: getattr(
+        sys.modules["pandas"], ("Series", "DataFrame")[a.ndim - 1]
+    )(a),
+    LISTS: np.ndarray.tolist,
+    MATRICES: np.asmatrix,
+}
 _SETTINGS = {"n": 2, "d": 2, "batch": 10, "lr": 1.0, "iters": 1, "tol": 1e-9}
 _NOT_THE_KIND = "This is not the kind of answer wanted."
 
 # Conventions that change the numbers, each with the way back from its answer v.
 _SUMS: dict[str, Callable[..., Any]] = {"summed, not averaged": lambda v, n, **_: v / n}
-_NEGATIVES: dict[str, Callable[..., Any]] = {
+LIKELIHOODS: dict[str, Callable[..., Any]] = {
     "for the log-likelihood": lambda v, **_: -v,
     "for the summed log-likelihood": lambda v, n, **_: -v / n,
 }
 ALLOWANCES: dict[str, dict[str, Callable[..., Any]]] = {
-    LOSS: _SUMS | _NEGATIVES | {"for each row": lambda v, **_: np.mean(v)},
-    GRADIENT: _SUMS | _NEGATIVES | {
+    LOSS: _SUMS | LIKELIHOODS | {"for each row": lambda v, **_: np.mean(v)},
+    GRADIENT: _SUMS | LIKELIHOODS | {
         "as one update": lambda v, w, **_: w - v,
         "as one summed update": lambda v, w, n, **_: (w - v) / n,
     },
@@ -57,6 +66,7 @@ class Reading(NamedTuple):
     w_shape: tuple[int, ...] = FLAT
     y_shape: tuple[int, ...] = FLAT
     signs: bool = False  # the labels are -1 and 1
+    single: bool = False  # it takes one feature, and w is a number or a pair
     holder: str = ""  # what holds the data, if not arrays
     pick: tuple[str, ...] = ("result",)  # the parts that hold the answer, bias first
     allowance: str = ""
@@ -65,7 +75,17 @@ class Reading(NamedTuple):
 
     @property
     def spec(self) -> Spec:
-        return SPECS[self.binding.candidate.role]
+        spec = SPECS[self.binding.candidate.role]
+        return spec.for_one_feature() if self.single else spec
+
+    @property
+    def is_usual(self) -> bool:
+        return not (self.holder or self.single)
+
+    @property
+    def labelled(self) -> bool:
+        """Whether the labels are X's last column."""
+        return "y" in self.spec.inputs and "y" not in self.binding.takes
 
     def __call__(self, *args: Any) -> tuple[np.ndarray, str]:
         """The answer in the lab's terms, and the first warning."""
@@ -83,7 +103,8 @@ class Reading(NamedTuple):
         if "X" in lab:
             n, width = lab["X"].shape
             lab = {"n": n, "w": np.zeros(width), "y": np.arange(n) % 2} | lab
-            if width == 2 and not self.binding.strict:  # much code assumes two features
+            # Much code assumes two features.
+            if width == 2 and not self.binding.strict and not self.single:
                 lab["X"], lab["w"] = np.c_[lab["X"], np.zeros(n)], np.r_[lab["w"], 0]
             lab["z"] = lab["X"] @ lab["w"]
             lab["p"] = sigmoid(lab["z"])
@@ -99,30 +120,45 @@ class Reading(NamedTuple):
             values["w"] = w[1:] if self.bias == APART else np.roll(w, -1)
         if "X" in values:
             X = values["X"] if self.bias == ONES else values["X"][:, 1:]
-            values["X"], values["d"] = X.T if self.transposed else X, X.shape[1]
+            values["d"] = X.shape[1]
+            if self.labelled:
+                X = np.c_[X, values["y"]]
+            values["X"] = X.T if self.transposed else X
             if self.signs:
                 values["y"] = 2 * values["y"] - 1
             for key in ("y", "z", "p"):
                 values[key] = values[key].reshape(self.y_shape)
             values["w"] = values["w"].reshape(self.w_shape)
+            if self.single:
+                values["X"] = X.ravel()
+            if hold := _HOLDERS.get(self.holder):
+                held = "Xy" if self.holder == FRAMES else "Xywzp"
+                values.update((key, hold(values[key])) for key in held)
+            if self.single and self.bias == APART:
+                values["w"] = values["w"][0]
         if self.spec.name in FITS:
             values["threshold"] = 1e-9  # which to a fit can only be a tolerance
         # What a function or its constructor may require, where the lab does not say.
         data = {"X": np.eye(2), "y": np.arange(2), "w": np.zeros(2), "b": 0}
-        return data | _SETTINGS | {"flag": True, "penalty": self.penalty} | values
+        settings = _SETTINGS | {"flag": True, "other": 1, "penalty": self.penalty}
+        if "rng" in self.binding.takes:
+            values["rng"] = np.random.default_rng(0)
+        return data | settings | values
 
     def run(self, args: tuple[Any, ...]) -> tuple[Parts, str]:
         """Call it. Returns every array that it gave or set, and the first warning."""
         reseed()
         values = self._values(args)
-        before = {m: v.copy() for m, v in values.items() if isinstance(v, np.ndarray)}
+        before = {
+            m: copy(v) for m, v in values.items() if isinstance(v, np.ndarray | list)
+        }
         with (
             warnings.catch_warnings(record=True) as caught,
             np.errstate(all="warn", under="ignore"),
         ):
             warnings.simplefilter("always", RuntimeWarning)
             try:
-                result, attributes = self._call(values, before.keys())
+                result, attributes, variables = self._call(values, before.keys())
             except (Exception, SystemExit) as error:
                 cause = "It stopped without an answer."
                 if self.binding.strict:
@@ -138,28 +174,29 @@ class Reading(NamedTuple):
                         "Look for -=, *=, /= or an assignment to its elements.",
                     )
                 if m == "w":  # updated in place
-                    parts[name] = values[m]
+                    parts |= _parts(values[m], name)
         if self.spec.name in FITS or result is None:
             for name, value in attributes.items():
-                parts |= _parts(value, f"self.{name}")
+                parts |= _parts(value, name)
+        unanswered = not any(1 < part.size < 4 for part in parts.values())
+        if self.spec.name in FITS and unanswered and not self.binding.strict:
+            for name in variables:
+                if names.plain_meaning(name) in ("w", "b"):
+                    parts |= _parts(variables[name], f"{KEPT}{name}")
         if not parts and result is None:
             raise Fault("None", "It returns nothing. Is the return missing?")
         if not parts:
             raise Fault(show(result), f"{_NOT_THE_KIND} {self.spec.task}")
         return parts, str(caught[0].message) if caught else ""
 
-    def _call(self, values: dict[str, Any], arrays: Set[str]) -> tuple[Any, Any]:
+    def _call(self, values: dict[str, Any], arrays: Set[str]) -> tuple[Any, ...]:
         if self.holder == ROWS:
             data = (arrays & {*self.binding.arguments.values()}) - {"w"}
             rows = zip(*([(m, row) for row in values[m]] for m in data), strict=True)
             results = np.array([self.binding.call(values | dict(r))[0] for r in rows])
             if self.spec.name in (LOSS, GRADIENT):
-                return results.mean(0), {}
-            return tuple(results.T) if results.ndim == 2 else results, {}
-        if self.holder == FRAMES:
-            pandas = sys.modules["pandas"]
-            X, y = pandas.DataFrame(values["X"]), pandas.Series(values["y"])
-            values = values | {"X": X, "y": y}
+                return results.mean(0), {}, {}
+            return tuple(results.T) if results.ndim == 2 else results, {}, {}
         return self.binding.call(values)
 
     def answer(self, parts: Parts, args: tuple[Any, ...]) -> np.ndarray:
@@ -171,7 +208,7 @@ class Reading(NamedTuple):
             value = np.concatenate([parts[label].ravel() for label in self.pick])
         elif free or (self.w_shape == COLUMN and value.ndim == 2):
             value = value.squeeze()
-        weights = free and self.spec.name in (GRADIENT, *FITS) and value.shape == (3,)
+        weights = free and self.spec.name in (GRADIENT, *FITS) and value.ndim == 1
         if weights and self.bias == LAST:
             value = np.roll(value, 1)
         if self.allowance:
@@ -209,6 +246,7 @@ class Reading(NamedTuple):
             f"w as {SHAPES[self.w_shape]}": self.w_shape != FLAT,
             f"y as {SHAPES[self.y_shape]}": self.y_shape != FLAT,
             "labels -1 and 1": self.signs,
+            "y as the last column of X": self.labelled,
             self.holder: bool(self.holder),
             f"with {', '.join(sorted(b.state))} set": bool(b.state),
             f"the answer in {' and '.join(self.pick[::-1])}": not lab_pick,

@@ -8,13 +8,14 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from importlib.util import decode_source
+from pathlib import Path
 from textwrap import dedent
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from logitlab.checker import calling
 from logitlab.checker.blame import examine
-from logitlab.checker.find import TOP_LEVEL, find
+from logitlab.checker.find import OUTLINE, Absent, Outline, find
 from logitlab.checker.report import Report
 from logitlab.checker.specs import SPECS, absent
 
@@ -99,13 +100,19 @@ def load(
         return Loaded({}, errors[0])
 
     module = sys.modules["checked_file"] = ModuleType("checked_file")
-    namespace, defined = vars(module), {}
-    namespace.update({"__file__": name, calling.TICK: calling.tick, TOP_LEVEL: set()})
+    namespace = vars(module)
+    defined: dict[str, Any] = {}
+    outline = Outline(set(), set(), set(re.findall(r"\w+", " ".join(cells.values()))))
+    namespace.update(__file__=name, __package__=Path(name).parent.name)
+    namespace.update({calling.TICK: calling.tick, OUTLINE: outline})
     # They only show things, so do without them where they are not installed.
     namespace["tqdm"] = namespace["display"] = lambda thing, *_, **__: thing
     for statement, code in statements:
         where = calling.place(code.co_filename, statement.lineno)
         watch.announce(where)
+        for base in map(ast.unparse, getattr(statement, "bases", ())):
+            if base in outline.assigned:
+                namespace.setdefault(base, type(base, (Absent,), {}))
         if where in watch.fatal:
             problem = f"{watch.fatal[where]} ({where})"
         else:
@@ -113,12 +120,13 @@ def load(
         if problem:
             passed_over.append(problem)
         if problem or not isinstance(statement, _DEFINITIONS | ast.ImportFrom):
-            namespace[TOP_LEVEL].update(_assigned(statement))
+            outline.assigned.update(_assigned(statement))
         elif isinstance(statement, _DEFINITIONS):
+            outline.redefined.update(defined.keys() & {statement.name})
             defined[statement.name] = namespace[statement.name]
             for node in ast.walk(statement):
                 if isinstance(node, ast.Global):
-                    namespace[TOP_LEVEL].update(node.names)
+                    outline.assigned.update(node.names)
     # `cost = cost(X, y, w)`, or importing scikit-learn's class, hides the reader's own.
     for key, own in defined.items():
         now = namespace.get(key)
@@ -173,5 +181,7 @@ def _assigned(statement: ast.stmt) -> set[str]:
         n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store
     }
     names.update(n.name for n in nodes if isinstance(n, _DEFINITIONS))
+    fields = (n for n in nodes if isinstance(n, ast.Attribute))
+    names.update(f".{n.attr}" for n in fields if type(n.ctx) is ast.Store)
     aliases = (n.asname or n.name for n in nodes if isinstance(n, ast.alias))
     return names | {alias.partition(".")[0] for alias in aliases}

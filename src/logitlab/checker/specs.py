@@ -45,6 +45,18 @@ class Spec(NamedTuple):
         """The case that shows how to call a function. A few labels agree by chance."""
         return self.ordinary[-1 if self.name == "predict" else 1]
 
+    def for_one_feature(self) -> "Spec":
+        return self._replace(ordinary=tuple(map(narrowed, self.ordinary)))
+
+
+def narrowed(case: Case) -> Case:
+    """The case without its second feature. Only an X or a w is three wide."""
+    X, *rest = case.args
+    if X.shape[1] < 3:
+        return case
+    args = (a[:2] if np.shape(a) == (3,) else a for a in rest)
+    return case._replace(args=(X[:, :2], *args))
+
 
 def descent(slope: Model, extra_steps: int = 0) -> Model:
     """The lab's loop, down any slope(X, y, w)."""
@@ -146,7 +158,7 @@ _ALL = (
          _INTRO, core.logistic_fit, _RUNS, _STEEP_RUN),
     Spec("predict", "X w threshold", "Return 1 where p reaches the threshold, else 0.",
          _STEP_4, core.predict,
-         (Case(_SPREAD), Case((*_SPREAD, 0.7)), Case((_X, _floats(-1.2, 0.9, -0.7))),
+         (Case(_SPREAD), Case((*_SPREAD, 0.6)), Case((_X, _floats(-1.2, 0.9, -0.7))),
           _beside(0.5), *(_beside(t, t) for t in (0.5, 0.2, 0.9)),
           Case((_LONG[0][:40], _floats(0.4, -0.3, 0.6)))),
          (Case(scored(-1000, 1000)),),

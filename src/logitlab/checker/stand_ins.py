@@ -26,7 +26,7 @@ def mended(
     called: dict[Candidate, None] = {}
 
     def stand_in(c: Candidate) -> Callable[..., Any] | None:
-        binding = next(bindings(c), None)
+        binding = next(iter(bindings(c)), None)
         like_ours = binding and (binding.strict or c.role == "sigmoid")
         if not like_ours or c.role == "logistic_regression":
             binding = None

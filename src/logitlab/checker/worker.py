@@ -56,7 +56,8 @@ def _work(
     sink = os.open(os.devnull, os.O_WRONLY)
     for stream in (1, 2):  # compiled code and child processes bypass sys.stdout
         os.dup2(sink, stream)
-    sys.path.insert(0, str(path.resolve().parent))
+    folder = path.resolve().parent
+    sys.path = [str(folder), *sys.path, str(folder.parent)]  # it may be in a package
     sys.argv = [str(path)]
     try:
         source = path.read_bytes()

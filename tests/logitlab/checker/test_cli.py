@@ -75,6 +75,15 @@ if __name__ == "__main__":
     assert "noise" not in text
 
 
+@pytest.mark.parametrize("module", ["src.helpers", ".helpers"])
+def test_a_file_in_a_package_finds_its_siblings(run, module):
+    Path("src").mkdir()
+    Path("src/helpers.py").write_text(SOLUTION)
+    gradient = "def grad(X, y, w): return X.T @ (sigmoid(X @ w) - y) / len(y)"
+    Path("src/model.py").write_text(f"from {module} import sigmoid\n{gradient}")
+    assert "grad right" in run("check", "src/model.py")[1]
+
+
 def test_the_starter_file_from_untouched_to_half_finished(run):
     assert run("init")[0] == 0
     status, text = run("check", "my_lab.py")

@@ -40,7 +40,7 @@ def test_a_bug_is_found_and_only_its_function_blamed(
     [
         ("def fit(table, column_names, how, a, k): sigmoid(table)", "what to pass"),
         ("def fit(X, y, lr, iters):\n    print(sigmoid(X))", "None"),
-        ("def fit(X, y):\n    return sigmoid(X.iloc[:, 0].to_tensor())", "iloc"),
+        ("def fit(X, y):\n    return sigmoid(X.iloc[:, 0].to_tensor())", "no attr"),
         ("def fit(X, y):\n    return sigmoid(X @ np.zeros(784))", "784"),
         ("def fit(X, y):\n    assert len(X) > 1000\n    sigmoid(X)", "AssertionError"),
         ("from absent import bar\ndef fit(X, y):\n    return sigmoid(bar(X))", "bar"),
@@ -50,8 +50,7 @@ def test_a_bug_is_found_and_only_its_function_blamed(
         ("def fit(X, y, lr, iters, k=2):\n    return k * sigmoid(X[0])", "is fixed"),
         ("def loss(X, y, w):\n    return np.log(sigmoid(X @ w)) * k\nk = f()", "'k'"),
         ("def grad(X, y, w):\n    return X.T * (sigmoid(X * w) - y) / len(y)", ""),
-        ("def grad(x, y, w, b):\n    e = sigmoid(w * x + b) - y\n"
-         "    return (e * x).mean(), e.mean()", ""),
+        ("def fit(path, lr, iters):\n    return sigmoid(open(path))", "what to pass"),
         ("def train(X, y):\n    return 0.001 * X.T @ (y - sigmoid(0 * y))", "is fixed"),
         ("def train(X, y):\n    while True:\n        sigmoid(X)", "stopped after"),
     ],
@@ -64,6 +63,87 @@ def test_what_it_cannot_work_out_is_unchecked_and_does_not_fail(source, reason):
     assert finding.wrapper.startswith(f"def my_{finding.role}(X, y, ")
     assert report.ok
     assert list(report.verdicts) == ["sigmoid"]
+
+
+CRASH = """
+class Model:
+    def __init__(self, lr=0.1, epochs=100, C=1):
+        self.lr, self.epochs = lr, epochs
+    def errors(self, X, y):
+        return sigmoid(X @ self.w) - y
+    def fit(self, X, y):
+        self.w, history = np.zeros(X.shape[1]), []
+        for _ in range(self.epochs):
+            step = np.dot(X.T, self.errors(X, y)) / len(y)
+            self.w = self.w - self.lr * step
+            history.append(step)
+"""
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "error", "line"),
+    [
+        ("X.T, self", "X, self", "ValueError: shapes", 13),
+        ("np.dot(X.T, self.errors(X, y))", "self.errors(X, y)", "ValueError: oper", 14),
+        ("step = np", "step += np", "UnboundLocalError", 13),
+        ("self.lr * step", "self.lr(step)", "TypeError", 14),
+        ("append(step)", "append[step]", "TypeError", 15),
+        ("errors(self, X, y)", "errors(X, y)", "TypeError", 13),
+        ("np.zeros", "np.zeroes", "AttributeError", 11),
+        ("self.lr * step", "self.rate * step", "AttributeError", 14),
+        ("sigmoid(X @ self.w) - y", "sigmoid(self.errors(X, y))", "RecursionError", 9),
+    ],
+)
+def test_a_crash_in_every_reading_is_wrong(right, wrong, error, line):
+    assert findings(CRASH)[1].verdict == "right"
+    fit = findings(CRASH.replace(right, wrong))[1]
+    assert fit.verdict == "wrong"
+    assert fit.got.startswith(error)
+    assert f"(line {line}, in " in fit.got
+
+
+@pytest.mark.parametrize(
+    ("plain", "particular"),
+    [
+        ("np.zeros(X.shape[1])", "np.zeros(5)"),
+        ("np.zeros(X.shape[1])", "np.zeros(30)"),
+        ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], np.float_)"),
+        ("np.zeros(X.shape[1])", "np.zeros(X.toarray().shape[1])"),
+        ("np.zeros(X.shape[1])", "np.zeros(X.shape[2])"),
+        ("step = np", "for _ in range(len(y) // 64): step = np"),
+        ("history.append(step)", "history.append(_ % (self.epochs // 1000))"),
+        ("self.lr * step", "self.lr * step * self.scale\nModel.scale = absent()\n#"),
+    ],
+)
+def test_a_crash_that_other_input_would_avoid_is_not_wrong(plain, particular):
+    source = CRASH.replace(plain, particular).replace("#\n   ", "#")
+    assert findings(source)[1].verdict in ("unchecked", "right")
+
+
+def test_a_helper_that_a_later_cell_redefines_does_not_condemn_its_caller():
+    source = """
+def slope(X, y, w):
+    return X.T @ (sigmoid(X @ w) - y) / len(y)
+def train(X, y, w, lr, iters):
+    for _ in range(iters):
+        w = w - lr * slope(X, y, w)
+    return w
+def slope(X, y, w, l2):
+    return X.T @ (sigmoid(X @ w) - y) / len(y) + l2 * w
+"""
+    assert findings(source)[-1].verdict == "unchecked"
+
+
+def test_the_labs_function_is_not_wrong_for_want_of_a_package():
+    source = "from absent import expit\ndef sigmoid(z):\n    return expit(z)"
+    assert [f.verdict for f in check_source(source).findings] == ["unchecked"]
+
+
+def test_a_threshold_of_zero_is_not_taken_for_a_second_sigmoid():
+    source = (
+        "def predict(X, w, b, threshold=0.0): return sigmoid(X @ w + b) > threshold"
+    )
+    assert "cut at 0" in findings(source)[1].cause
 
 
 def test_the_suggested_wrapper_settles_it():
@@ -114,6 +194,8 @@ class Model:
     [
         "def loss(y, p):\n    return -np.mean(np.log(abs(1 - y - p))) / 2",
         "def loss(y, p):\n    return round(-np.mean(np.log(abs(1 - y - p))), 3)",
+        "def loss(y, p):\n    terms = -np.log(abs(1 - y - p))\n"
+        "    return [terms[: i + 1].mean() for i in range(len(y))][1:]",
         "def predict(X, w):\n    return sigmoid(np.maximum(X, 0) @ w) >= 0.5",
         "def predict(X, w):\n    return X @ w\n"
         "def cost(X, y, w):\n    return np.log(predict(X, w)) * k\nk = f()",
@@ -141,7 +223,7 @@ def test_a_progress_bar_need_not_be_installed():
 
 
 @pytest.mark.parametrize("exp", ["np.exp", "math.exp"])
-def test_code_for_a_single_feature_is_not_wrong(exp):
+def test_code_for_a_single_feature_is_right_and_said_to_be_so(exp):
     report = check_source(f"""
 import math, numpy as np
 class Model:
@@ -156,7 +238,8 @@ class Model:
     def predict(self, x):
         return 1 if self.sigmoid(self.w * x + self.b) >= 0.5 else 0
 """)
-    assert [f.verdict for f in report.findings] == ["fragile", "unchecked", "unchecked"]
+    assert [f.verdict for f in report.findings] == ["fragile", "right", "right"]
+    assert all("for a single feature" in f.notes for f in report.findings[1:])
 
 
 @pytest.mark.parametrize("reduce", ["", "np.mean"])

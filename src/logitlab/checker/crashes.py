@@ -1,0 +1,78 @@
+"""Whether a crash is the function's own, or may come from what we gave it."""
+
+import inspect
+import re
+import traceback
+from collections.abc import Mapping
+
+from logitlab.checker.find import Absent, Candidate, methods, reach
+from logitlab.checker.reading import Fault, Reading
+from logitlab.checker.specs import FITS
+
+_MISCALLED = re.compile(
+    r"'(?!NoneType)[\w.]+' object is not callable|(function|method)' object"
+    r"|positional argument|keyword argument"
+)
+_MISSHAPEN = re.compile("not aligned|matmul|broadcast|concatenation")
+
+
+def telling_crash(faults: Mapping[Reading, Fault]) -> tuple[Reading, bool]:
+    """Of readings that all crash, the one to show, and whether it is unavoidable."""
+
+    def progress(reading: Reading) -> list[tuple[int, int]]:
+        scope, error = reading.binding.candidate.scope, faults[reading].error
+        frames = traceback.walk_tb(getattr(error, "__traceback__", None))
+        own = (frame for frame, _ in frames if frame.f_globals is scope)
+        return [(frame.f_code.co_firstlineno, frame.f_lasti) for frame in own]
+
+    # A wrong layout stops it before its own slip does.
+    furthest = max(faults, key=progress)
+    unavoidable = is_unavoidable(faults[furthest].error, furthest)
+    # But transposed data may broadcast its way past a missing .T, only to fail later.
+    misshapen = [r for r, fault in faults.items() if _MISSHAPEN.search(fault.got)]
+    if unavoidable and furthest in misshapen:
+        furthest = max(misshapen, key=lambda r: (not r.transposed, progress(r)))
+    return furthest, unavoidable
+
+
+def is_for_want_of_a_line(error: BaseException | None, c: Candidate) -> bool:
+    """Whether it lacks a name that the file's top level failed to set or import."""
+    return type(error) is NameError and bool({error.name, "*"} & c.outline.assigned)
+
+
+def is_unavoidable(error: BaseException | None, reading: Reading) -> bool:
+    """Whether it would crash like this with the reader's own data and packages too."""
+    c = reading.binding.candidate
+    if isinstance(error, NotImplementedError):
+        return True
+    if type(error) is NameError:
+        return c.claimed and not is_for_want_of_a_line(error, c)
+    if not (c.claimed and c.logistic):
+        return False
+    if isinstance(error, AttributeError):
+        return _is_never_set(error, c)
+    # The rest depend on the call, so it must be sure, and fail on a long table too.
+    X, *rest = max(reading.spec.ordinary, key=lambda case: len(case.args[0])).args
+    try:
+        reading.run((X, rest[0], 0.01, 1000) if c.role in FITS else (X, *rest))
+    except Fault as fault:
+        ours = {0, 1, 2, 3, 10, len(X)}
+        sizes = set(map(int, re.findall(r"\d+", str(fault.error))))
+        return (reading.binding.sure and type(fault.error) is type(error)) and bool(
+            isinstance(error, UnboundLocalError | RecursionError)
+            or _MISCALLED.search(str(error))
+            or (_MISSHAPEN.search(str(error)) and len(X) in sizes and sizes <= ours)
+        )
+    return False
+
+
+def _is_never_set(error: AttributeError, c: Candidate) -> bool:
+    if inspect.ismodule(error.obj):  # but an older release of it may have had the name
+        return "NumPy" not in str(error) and error.obj.__name__ in ("numpy", "math")
+    if type(error.obj) is not c.owner or isinstance(error.obj, Absent):
+        return False
+    return f".{error.name}" not in c.outline.assigned and not any(
+        name == error.name or error.name in reach(method, None, "STORE_ATTR")
+        for family in (c.owner, *c.owner.__subclasses__())
+        for name, method in methods(family).items()
+    )
