@@ -4,7 +4,8 @@ cli, worker          the command, and a process for each file
 source, calling      run a file or notebook, in silence and against a deadline
 find, names          the functions that may have a role, by what people call things
 binding              what their parameters mean
-layouts, reading     the usual conventions, each put into the lab's terms
+layouts, answers     the usual ways to take data, and to give it back
+reading              one choice of each, which puts a function into the lab's terms
 search               the reading that fits
 evidence, crashes    what it takes to call a function wrong
 judge, optimum       a verdict: by the lab's exact answers, or by where a fit ends

@@ -5,12 +5,13 @@ from contextlib import suppress
 import numpy as np
 
 from logitlab import core
+from logitlab.checker.answers import LIKELIHOODS
 from logitlab.checker.calling import show
 from logitlab.checker.evidence import unchecked
 from logitlab.checker.find import Candidate
 from logitlab.checker.judge import Trial, agrees, judge, verdict
 from logitlab.checker.mistakes import OUTWARDS
-from logitlab.checker.reading import LIKELIHOODS, Fault, Reading
+from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FIT, GRADIENT, LOSS
 
 
@@ -72,7 +73,7 @@ def _against(
     def slope(loss: Reading) -> np.ndarray:
         on = loss._replace(penalty=1, penalised=False)
         if "X" not in loss.binding.takes:  # so nothing showed whether its w has a bias
-            on = on._replace(bias=gradient.bias)
+            on = on.laid_out(bias=gradient.layout.bias)
         return core.numerical_gradient(lambda v: float(on(X, y, v)[0]), w)
 
     gradient = gradient._replace(penalty=1, penalised=False)

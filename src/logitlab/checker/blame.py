@@ -13,7 +13,7 @@ from logitlab.checker.calling import Overtime, hushed
 from logitlab.checker.evidence import unchecked
 from logitlab.checker.find import Candidate
 from logitlab.checker.judge import ONLY_WARNS, Trial, judge
-from logitlab.checker.reading import ROWS
+from logitlab.checker.layouts import ROWS
 from logitlab.checker.report import Finding
 from logitlab.checker.search import try_candidate
 from logitlab.checker.specs import SPECS
@@ -83,12 +83,16 @@ class _Examiner:
     def with_arrays(self, c: Candidate, first: Trials) -> Trial:
         """One number at a time is right for a sigmoid, until a caller passes more."""
         trial = first[c]
-        if c.role == "sigmoid" and trial.reading and trial.reading.holder == ROWS:
+        if (
+            c.role == "sigmoid"
+            and trial.reading
+            and trial.reading.layout.holder == ROWS
+        ):
             crashed = (o for o, t in first.items() if t.error and not t.sound)
             for caller in crashed:
                 if self.tried(caller, {c: trial})[0].sound:
                     with hushed():
-                        refusal = judge(trial.reading._replace(holder=""))
+                        refusal = judge(trial.reading.laid_out(holder=""))
                     return refusal.saying(cause=_SCALARS_ONLY.format(caller.name))
         return trial
 

@@ -31,7 +31,7 @@ def telling_crash(faults: Mapping[Reading, Fault]) -> tuple[Reading, bool]:
     # But transposed data may broadcast its way past a missing .T, only to fail later.
     misshapen = [r for r, fault in faults.items() if _MISSHAPEN.search(fault.got)]
     if unavoidable and furthest in misshapen:
-        furthest = max(misshapen, key=lambda r: (not r.transposed, progress(r)))
+        furthest = max(misshapen, key=lambda r: (not r.layout.transposed, progress(r)))
     return furthest, unavoidable
 
 

@@ -40,7 +40,7 @@ def convicts(trial: Trial, reading: Reading) -> bool:
     b = reading.binding
     if trial.named:  # but many slips, and many bad guesses, put every row in one class
         return b.sure or c.role != "predict"
-    plain = b.sure and reading.is_usual and not b.has_a_stray_setting
+    plain = b.sure and reading.layout.is_usual and not b.has_a_stray_setting
     return plain and _is_right_in_part(reading)
 
 

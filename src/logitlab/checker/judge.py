@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.checker.calling import show
+from logitlab.checker.layouts import APART
 from logitlab.checker.mistakes import MISTAKES, cuts, ignored_setting
-from logitlab.checker.reading import APART, KEPT, Fault, Reading
+from logitlab.checker.reading import KEPT, Fault, Reading
 from logitlab.checker.report import Finding, Verdict
 from logitlab.checker.specs import CLIP, FITS, GRADIENT, LOSS, Case, Model, Spec
 from logitlab.core import sigmoid
@@ -160,7 +161,7 @@ def verdict(
     """A trial's result, with the evidence of `case` if there is one."""
     spec, name = reading.spec, reading.binding.candidate.name
     notes = [note, reading.allowance, "with a penalty" if reading.penalised else ""]
-    if reading.single:
+    if reading.layout.single:
         notes.append("for a single feature")
     if reading.pick[-1].startswith(KEPT):
         notes.append("but it does not return its weights")
@@ -173,7 +174,7 @@ def verdict(
         # Show as many digits as it takes to see a difference.
         digits = next((n for n in range(4, 18) if show(got, n) != show(expected, n)), 4)
         shown = show(expected, digits)
-        if reading.bias == APART and spec.name in (GRADIENT, *FITS):
+        if reading.layout.bias == APART and spec.name in (GRADIENT, *FITS):
             shown += ", with the bias first"
         finding = finding._replace(
             input=reading.given(case.args),

@@ -1,110 +1,123 @@
-"""The usual ways to lay out a function's arrays, and to find its answer."""
+"""The usual ways to lay out a function's data."""
 
 import sys
 from collections.abc import Iterator
 from itertools import product
+from typing import Any, NamedTuple
 
-from logitlab.checker import names
+import numpy as np
+
 from logitlab.checker.binding import Binding
-from logitlab.checker.reading import (
-    APART,
-    COLUMN,
-    FIRST,
-    FLAT,
-    FRAMES,
-    LAST,
-    LISTS,
-    MATRICES,
-    ONES,
-    ROWS,
-    SHAPES,
-    Parts,
-    Reading,
-)
-from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
+from logitlab.checker.specs import FITS, GRADIENT, SPECS
+
+FLAT, COLUMN, ROW = (-1,), (-1, 1), (1, -1)
+_SHAPES = {FLAT: "flat", COLUMN: "a column", ROW: "a row"}
+ONES, APART = "a column of ones in X", "the bias apart"
+FIRST, LAST = "the bias first in w", "the bias last in w"  # it adds its own column
+ROWS, FRAMES, LISTS, MATRICES = "one at a time", "pandas", "lists", "np.matrix"
 
 
-def layouts(bindings: list[Binding]) -> list[Reading]:
-    """Every reading worth a try: the lab's first, and plain arrays before the rest."""
-    usual = [reading for binding in bindings for reading in _of_arrays(binding)]
-    return usual + [other for reading in usual for other in _unusual(reading)]
+class Layout(NamedTuple):
+    bias: str = ONES
+    transposed: bool = False
+    w_shape: tuple[int, ...] = FLAT
+    y_shape: tuple[int, ...] = FLAT
+    signs: bool = False  # the labels are -1 and 1
+    single: bool = False  # there is one feature, shaped as y is
+    holder: str = ""  # what holds the data, if not arrays
+
+    @property
+    def is_usual(self) -> bool:
+        return not (self.holder or self.single)
+
+    def arrange(self, lab: dict[str, Any], labelled: bool) -> dict[str, Any]:
+        """The lab's values, laid out this way. If `labelled`, y is X's last column."""
+        values = dict(lab)
+        if "w" in lab and self.bias in (APART, LAST):
+            values["w"] = lab["w"][1:] if self.bias == APART else np.roll(lab["w"], -1)
+        if "X" not in lab:
+            return values
+        X = lab["X"] if self.bias == ONES else lab["X"][:, 1:]
+        values["d"] = X.shape[1]
+        if labelled:
+            X = np.c_[X, lab["y"]]
+        if self.single and X.shape[1] == 1:
+            X = X.reshape(self.y_shape)
+        y = 2 * lab["y"] - 1 if self.signs else lab["y"]
+        arrays = {
+            "X": X.T if self.transposed else X,
+            "w": values["w"].reshape(self.w_shape),
+            "y": y.reshape(self.y_shape),
+            **{key: lab[key].reshape(self.y_shape) for key in "zp"},
+        }
+        values.update((key, self._held(key, array)) for key, array in arrays.items())
+        if self.single and self.bias == APART:
+            values["w"] = values["w"][0]
+        return values
+
+    def _held(self, key: str, array: np.ndarray) -> Any:
+        if self.holder == FRAMES and key in "Xy":
+            pandas = sys.modules["pandas"]
+            return pandas.Series(array) if array.ndim == 1 else pandas.DataFrame(array)
+        if self.holder == MATRICES:
+            return np.asmatrix(array)
+        return array.tolist() if self.holder == LISTS else array
+
+    def remarks(self) -> dict[str, bool]:
+        return {
+            "X transposed": self.transposed,
+            f"w as {_SHAPES[self.w_shape]}": self.w_shape != FLAT,
+            f"y as {_SHAPES[self.y_shape]}": self.y_shape != FLAT,
+            "labels -1 and 1": self.signs,
+            self.holder: bool(self.holder),
+        }
 
 
-def _of_arrays(binding: Binding) -> Iterator[Reading]:
+def layouts(bindings: list[Binding]) -> list[tuple[Binding, Layout]]:
+    """Each that is worth a try: the lab's first, and plain arrays before the rest."""
+    usual = [(b, layout) for b in bindings for layout in _usual(b)]
+    rest = [(b, other) for b, layout in usual for other in _unusual(b, layout)]
+    return usual + sorted(rest, key=lambda pair: pair[1].single)
+
+
+def _usual(binding: Binding) -> list[Layout]:
     role, takes = binding.candidate.role, binding.takes
     if binding.strict:
-        lab = Reading(binding)
-        if role == "logistic_regression":
-            lab = Reading(binding, APART, pick=("result[1]", "result[0]"))
-        yield lab
-        if "X" in takes:
-            yield lab._replace(w_shape=COLUMN, y_shape=COLUMN)
-        return
+        lab = Layout(APART if role == "logistic_regression" else ONES)
+        columns = lab._replace(w_shape=COLUMN, y_shape=COLUMN)
+        return [lab, columns] if "X" in takes else [lab]
     biases = [APART] if "b" in takes else [ONES]
     if "X" in takes and "b" not in binding.arguments.values():
         biases += [FIRST, LAST]
         if role in FITS or (role == GRADIENT and "p" in takes):  # only its answer tells
             biases = [APART, FIRST, LAST, ONES]
     tabular = "X" in SPECS[role].inputs
-    for signs, transposed, w_shape, y_shape, bias in product(
-        (False, True) if "y" in takes and role != "predict" else (False,),
-        (False, True) if "X" in takes else (False,),
-        SHAPES if tabular and "w" in takes else [FLAT],
-        SHAPES if tabular and takes & {"y", "p"} else [FLAT],
-        biases,
-    ):
-        yield Reading(binding, bias, transposed, w_shape, y_shape, signs)
+    return [
+        Layout(bias, transposed, w_shape, y_shape, signs)
+        for signs, transposed, w_shape, y_shape, bias in product(
+            (False, True) if "y" in takes and role != "predict" else (False,),
+            (False, True) if "X" in takes else (False,),
+            _SHAPES if tabular and "w" in takes else [FLAT],
+            _SHAPES if tabular and takes & {"y", "p"} else [FLAT],
+            biases,
+        )
+    ]
 
 
-def _unusual(reading: Reading) -> Iterator[Reading]:
-    b, c = reading.binding, reading.binding.candidate
-    plain = reading == Reading(b, reading.bias, pick=reading.pick)
-    tabular, passed = "X" in reading.spec.inputs, {*b.arguments.values()}
-    if b.strict and tabular:
+def _unusual(binding: Binding, layout: Layout) -> Iterator[Layout]:
+    c, passed = binding.candidate, {*binding.arguments.values()}
+    tabular = "X" in SPECS[c.role].inputs
+    if binding.strict and tabular:
         return
+    plain = Layout(layout.bias, signs=layout.signs)
     holders = [ROWS] if c.role not in FITS and passed & {*"Xyzp", "x1"} else []
     if tabular:
         holders += [LISTS, FRAMES] if "pandas" in sys.modules else [LISTS]
-    if plain:
-        yield from (reading._replace(holder=holder) for holder in holders)
-    # These two would excuse a * for an @, or a missing .T, so they need some sign.
-    if reading.y_shape != FLAT and c.outline.words & {"mat", "matrix", "asmatrix"}:
-        yield reading._replace(holder=MATRICES)
-    if (
-        plain
-        and tabular
-        and "X" in b.takes
-        and c.used.isdisjoint(["dot", "matmul", "T"])
-    ):
-        for holder in ("", *holders) if reading.bias != ONES else ():
-            yield reading._replace(single=True, holder=holder)
-
-
-def picks(reading: Reading, parts: Parts, size: int) -> list[Reading]:
-    """The reading with each choice of parts that has the answer's size."""
-
-    def sized(n: int) -> list[str]:
-        return [label for label in parts if parts[label].size == n]
-
-    role = reading.spec.name
-    named = [b for b in parts if names.meaning(b) == "b" and parts[b].size <= size]
-    choices: list[tuple[str, ...]] = [(label,) for label in sized(size)]
-    if reading.binding.strict:  # the answer comes first, and a history may follow
-        choices = [c for c in choices if c in (("result",), ("result[0]",))]
-        if reading.bias == APART:
-            choices = [reading.pick] if {*reading.pick} <= parts.keys() else []
-    elif reading.bias == APART and role in (GRADIENT, *FITS):
-        biases = [b for b in sized(1) if b in named or not named]
-        weights = [w for w in sized(size - 1) if names.meaning(w) == "w"]
-        weights = weights or sized(size - 1)
-        choices = [(b, w) for b in biases for w in weights if w not in b]
-    elif reading.bias == ONES and role in FITS:
-        # A column of ones would cover up for a bias of its own that is broken.
-        if named or any("self" not in b and parts[b] == 0 for b in sized(1)):
-            return []
-    elif role == GRADIENT and "p" in reading.binding.takes and sized(1):
-        if not names.has(reading.binding.candidate.attribute, "loss cost"):
-            return []  # that one number is the bias's slope
-    elif role == LOSS and not choices:  # one for each row
-        choices = [(label,) for label in sized(len(reading.spec.probe.args[0]))]
-    return [reading._replace(pick=choice) for choice in choices]
+    if layout == plain:
+        yield from (layout._replace(holder=holder) for holder in holders)
+    # np.matrix would excuse a * for an @, so the file must show some sign of it.
+    if layout.y_shape != FLAT and c.outline.words & {"mat", "matrix", "asmatrix"}:
+        yield layout._replace(holder=MATRICES)
+    if tabular and "X" in binding.takes and not (layout.signs or layout.transposed):
+        for holder in ("", *holders) if layout == plain else ("",):
+            yield layout._replace(single=True, holder=holder)

@@ -6,9 +6,10 @@ from functools import cache
 import numpy as np
 
 from logitlab import core
+from logitlab.checker.answers import Parts
 from logitlab.checker.judge import UNNAMED, Trial, agrees, verdict
 from logitlab.checker.mistakes import MISTAKES, ONE_UPDATE, OUTWARDS
-from logitlab.checker.reading import Fault, Parts, Reading
+from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FIT, Case, Model
 
 
@@ -42,7 +43,7 @@ def applies(reading: Reading) -> bool:
 
 
 def run(reading: Reading, lr: float = _RATE, updates: int = _UPDATES) -> Case:
-    X = _X[:, :2] if reading.single else _X
+    X = _X[:, :2] if reading.layout.single else _X
     return Case((X, _Y, lr, updates), rtol=0.01, atol=0)
 
 
@@ -92,11 +93,12 @@ def judge(answered: list[tuple[Reading, Parts]]) -> list[Trial]:
     settles = held_back and "lr" in takes
     if settles and np.allclose(_end(reading, 0.1, 1000), runs[0], rtol=0.01):
         return [verdict(reading, "right", note="with a penalty, or an early stop")]
-    if _gain(w) > (_WELL_ON if held_back else _NEAR):
+    near = _gain(w) > (_WELL_ON if held_back else _NEAR)
+    if near and _heeds_the_labels(reading, runs[0]):
         note = "but it ends short of the optimum, as batches or an early stop do"
         return [verdict(reading, "right", note=note)]
     ignores_rate = w.any() and np.array_equal(runs[0], runs[-1])
-    if ignores_rate or not {"lr", "iters"} <= takes:
+    if near or ignores_rate or not {"lr", "iters"} <= takes:
         cause = (
             "It misses the optimum, but its rate or its number of updates is fixed. "
             "Make both parameters."
@@ -119,6 +121,14 @@ def _known_mistake(ends: dict[Reading, np.ndarray]) -> Trial | None:
             if np.allclose(w, end, rtol=0.02, atol=1e-9):
                 return verdict(reading, "wrong", cause, run(reading), w, named=True)
     return None
+
+
+def _heeds_the_labels(reading: Reading, w: np.ndarray) -> bool:
+    """Numbers that are near the optimum by chance stay so with the classes swapped."""
+    X, y, *settings = run(reading).args
+    with suppress(Fault):
+        return bool(_gain(reading(X, 1 - y, *settings)[0]) < _gain(w) - _WELL_ON)
+    return False
 
 
 def _is_held_back(w: np.ndarray) -> bool:

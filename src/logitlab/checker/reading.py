@@ -1,54 +1,23 @@
 """One way to read a function, so that it takes and answers in the lab's terms."""
 
-import sys
 import warnings
-from collections.abc import Callable, Iterator, Set
-from contextlib import suppress
+from collections.abc import Set
 from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from logitlab.checker import names
+from logitlab.checker.answers import ALLOWANCES, Parts, Pick, labs_pick, parts_of
 from logitlab.checker.binding import Binding
 from logitlab.checker.calling import describe, reseed, show
+from logitlab.checker.layouts import COLUMN, LAST, ROWS, Layout
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS, Spec
 from logitlab.core import sigmoid
 
-Parts = dict[str, np.ndarray]
-FLAT, COLUMN, ROW = (-1,), (-1, 1), (1, -1)
-SHAPES = {FLAT: "flat", COLUMN: "a column", ROW: "a row"}
-ONES, APART = "a column of ones in X", "the bias apart"
-FIRST, LAST = "the bias first in w", "the bias last in w"  # it adds its own column
-ROWS, FRAMES, LISTS, MATRICES = "one at a time", "pandas", "lists", "np.matrix"
 KEPT = "its own "  # before the name of a variable that is not handed back
-_HOLDERS: dict[str, Callable[[Any], Any]] = {
-    FRAMES: lambda a: getattr(
-        sys.modules["pandas"], ("Series", "DataFrame")[a.ndim - 1]
-    )(a),
-    LISTS: np.ndarray.tolist,
-    MATRICES: np.asmatrix,
-}
 _SETTINGS = {"n": 2, "d": 2, "batch": 10, "lr": 1.0, "iters": 1, "tol": 1e-9}
 _NOT_THE_KIND = "This is not the kind of answer wanted."
-
-# Conventions that change the numbers, each with the way back from its answer v.
-_SUMS: dict[str, Callable[..., Any]] = {"summed, not averaged": lambda v, n, **_: v / n}
-LIKELIHOODS: dict[str, Callable[..., Any]] = {
-    "for the log-likelihood": lambda v, **_: -v,
-    "for the summed log-likelihood": lambda v, n, **_: -v / n,
-}
-ALLOWANCES: dict[str, dict[str, Callable[..., Any]]] = {
-    LOSS: _SUMS | LIKELIHOODS | {"for each row": lambda v, **_: np.mean(v)},
-    GRADIENT: _SUMS | LIKELIHOODS | {
-        "as one update": lambda v, w, **_: w - v,
-        "as one summed update": lambda v, w, n, **_: (w - v) / n,
-    },
-    "predict": {
-        "as probabilities": lambda v, p, **_: np.where(np.isclose(v, p), p > 0.5, -1),
-        "with labels -1 and 1": lambda v, **_: (v + 1) / 2,
-    },
-}  # fmt: skip
 
 
 class Fault(Exception):
@@ -61,14 +30,8 @@ class Fault(Exception):
 
 class Reading(NamedTuple):
     binding: Binding
-    bias: str = ONES
-    transposed: bool = False
-    w_shape: tuple[int, ...] = FLAT
-    y_shape: tuple[int, ...] = FLAT
-    signs: bool = False  # the labels are -1 and 1
-    single: bool = False  # it takes one feature, and w is a number or a pair
-    holder: str = ""  # what holds the data, if not arrays
-    pick: tuple[str, ...] = ("result",)  # the parts that hold the answer, bias first
+    layout: Layout
+    pick: Pick
     allowance: str = ""
     penalised: bool = False  # it has a fixed penalty, which we measure and subtract
     penalty: float = 0  # the strength to ask for, if it takes one
@@ -76,11 +39,7 @@ class Reading(NamedTuple):
     @property
     def spec(self) -> Spec:
         spec = SPECS[self.binding.candidate.role]
-        return spec.for_one_feature() if self.single else spec
-
-    @property
-    def is_usual(self) -> bool:
-        return not (self.holder or self.single)
+        return spec.for_one_feature() if self.layout.single else spec
 
     @property
     def labelled(self) -> bool:
@@ -91,6 +50,9 @@ class Reading(NamedTuple):
         """The answer in the lab's terms, and the first warning."""
         parts, warning = self.run(args)
         return self.answer(parts, args), warning
+
+    def laid_out(self, **changes: Any) -> "Reading":
+        return self._replace(layout=self.layout._replace(**changes))
 
     def accepts(self, args: tuple[Any, ...]) -> bool:
         """False if these include a threshold that the function has no use for."""
@@ -104,7 +66,7 @@ class Reading(NamedTuple):
             n, width = lab["X"].shape
             lab = {"n": n, "w": np.zeros(width), "y": np.arange(n) % 2} | lab
             # Much code assumes two features.
-            if width == 2 and not self.binding.strict and not self.single:
+            if width == 2 and not self.binding.strict and not self.layout.single:
                 lab["X"], lab["w"] = np.c_[lab["X"], np.zeros(n)], np.r_[lab["w"], 0]
             lab["z"] = lab["X"] @ lab["w"]
             lab["p"] = sigmoid(lab["z"])
@@ -114,28 +76,7 @@ class Reading(NamedTuple):
 
     def _values(self, args: tuple[Any, ...]) -> dict[str, Any]:
         """All that the function may be given, by meaning, laid out as it wants."""
-        values = self._lab_values(args)
-        if "w" in values and self.bias in (APART, LAST):
-            w = values["w"]
-            values["w"] = w[1:] if self.bias == APART else np.roll(w, -1)
-        if "X" in values:
-            X = values["X"] if self.bias == ONES else values["X"][:, 1:]
-            values["d"] = X.shape[1]
-            if self.labelled:
-                X = np.c_[X, values["y"]]
-            values["X"] = X.T if self.transposed else X
-            if self.signs:
-                values["y"] = 2 * values["y"] - 1
-            for key in ("y", "z", "p"):
-                values[key] = values[key].reshape(self.y_shape)
-            values["w"] = values["w"].reshape(self.w_shape)
-            if self.single:
-                values["X"] = X.ravel()
-            if hold := _HOLDERS.get(self.holder):
-                held = "Xy" if self.holder == FRAMES else "Xywzp"
-                values.update((key, hold(values[key])) for key in held)
-            if self.single and self.bias == APART:
-                values["w"] = values["w"][0]
+        values = self.layout.arrange(self._lab_values(args), self.labelled)
         if self.spec.name in FITS:
             values["threshold"] = 1e-9  # which to a fit can only be a tolerance
         # What a function or its constructor may require, where the lab does not say.
@@ -164,7 +105,7 @@ class Reading(NamedTuple):
                 if self.binding.strict:
                     cause += f" {self.spec.task}"
                 raise Fault(describe(error), cause, error) from None
-        parts = dict(_parts(result, "result"))
+        parts = dict(parts_of(result, "result"))
         for name, m in (self.binding.state | self.binding.arguments).items():
             if m in before and not np.array_equal(values[m], before[m]):
                 if self.binding.strict:
@@ -174,15 +115,15 @@ class Reading(NamedTuple):
                         "Look for -=, *=, /= or an assignment to its elements.",
                     )
                 if m == "w":  # updated in place
-                    parts |= _parts(values[m], name)
+                    parts |= parts_of(values[m], name)
         if self.spec.name in FITS or result is None:
             for name, value in attributes.items():
-                parts |= _parts(value, name)
+                parts |= parts_of(value, name)
         unanswered = not any(1 < part.size < 4 for part in parts.values())
         if self.spec.name in FITS and unanswered and not self.binding.strict:
             for name in variables:
                 if names.plain_meaning(name) in ("w", "b"):
-                    parts |= _parts(variables[name], f"{KEPT}{name}")
+                    parts |= parts_of(variables[name], f"{KEPT}{name}")
         if not parts and result is None:
             raise Fault("None", "It returns nothing. Is the return missing?")
         if not parts:
@@ -190,7 +131,7 @@ class Reading(NamedTuple):
         return parts, str(caught[0].message) if caught else ""
 
     def _call(self, values: dict[str, Any], arrays: Set[str]) -> tuple[Any, ...]:
-        if self.holder == ROWS:
+        if self.layout.holder == ROWS:
             data = (arrays & {*self.binding.arguments.values()}) - {"w"}
             rows = zip(*([(m, row) for row in values[m]] for m in data), strict=True)
             results = np.array([self.binding.call(values | dict(r))[0] for r in rows])
@@ -206,10 +147,10 @@ class Reading(NamedTuple):
         value, free = parts[self.pick[0]], not self.binding.strict
         if len(self.pick) == 2:
             value = np.concatenate([parts[label].ravel() for label in self.pick])
-        elif free or (self.w_shape == COLUMN and value.ndim == 2):
+        elif free or (self.layout.w_shape == COLUMN and value.ndim == 2):
             value = value.squeeze()
         weights = free and self.spec.name in (GRADIENT, *FITS) and value.ndim == 1
-        if weights and self.bias == LAST:
+        if weights and self.layout.bias == LAST:
             value = np.roll(value, 1)
         if self.allowance:
             to_lab = ALLOWANCES[self.spec.name][self.allowance]
@@ -239,36 +180,14 @@ class Reading(NamedTuple):
     def __str__(self) -> str:
         """How it was read, unless that is just as the lab has it."""
         b, free = self.binding, not self.binding.strict
-        lab_pick = self.pick == ("result",) or self.spec.name == "logistic_regression"
+        lab_pick = self.pick == labs_pick(b)
         remarks = {
-            self.bias: free and "X" in b.takes,
-            "X transposed": self.transposed,
-            f"w as {SHAPES[self.w_shape]}": self.w_shape != FLAT,
-            f"y as {SHAPES[self.y_shape]}": self.y_shape != FLAT,
-            "labels -1 and 1": self.signs,
+            self.layout.bias: free and "X" in b.takes,
+            **self.layout.remarks(),
             "y as the last column of X": self.labelled,
-            self.holder: bool(self.holder),
             f"with {', '.join(sorted(b.state))} set": bool(b.state),
             f"the answer in {' and '.join(self.pick[::-1])}": not lab_pick,
         }
         said = [remark for remark, applies in remarks.items() if applies]
         call = f"{self.spec.name}({', '.join(b.arguments.values())})"
         return "; ".join([call, *said]) if free or said else ""
-
-
-def _parts(value: Any, label: str, depth: int = 3) -> Iterator[tuple[str, np.ndarray]]:
-    """The numbers in a value, and in the tuples, dicts and histories inside it."""
-    with suppress(TypeError, ValueError, RuntimeError):
-        array = np.asarray(value)
-        is_a_setting = isinstance(value, bool) and "self" in label
-        if array.dtype.kind in "biuf" and not is_a_setting:
-            yield label, array.astype(float)
-    items: list[tuple[Any, Any]] = []
-    if isinstance(value, dict):
-        items = list(value.items())
-    elif isinstance(value, list | tuple) and len(value) < 8:
-        items = list(enumerate(value))
-    elif isinstance(value, list | tuple):
-        items = [(-1, value[-1])]  # the end of a history
-    for key, item in items if depth else ():
-        yield from _parts(item, f"{label}[{key!r}]", depth - 1)

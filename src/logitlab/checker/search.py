@@ -6,21 +6,14 @@ from contextlib import suppress
 import numpy as np
 
 from logitlab.checker import names, optimum
+from logitlab.checker.answers import ALLOWANCES, Parts, labs_pick, picks
 from logitlab.checker.binding import bindings
 from logitlab.checker.crashes import is_for_want_of_a_line, telling_crash
 from logitlab.checker.evidence import convicts, unchecked
 from logitlab.checker.find import Candidate
 from logitlab.checker.judge import Trial, judge, roughly, verdict
-from logitlab.checker.layouts import layouts, picks
-from logitlab.checker.reading import (
-    ALLOWANCES,
-    APART,
-    ONES,
-    ROWS,
-    Fault,
-    Parts,
-    Reading,
-)
+from logitlab.checker.layouts import APART, ONES, ROWS, layouts
+from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import GRADIENT, LOSS, Case
 
 Outcomes = dict[Reading, Parts | Fault]
@@ -29,7 +22,7 @@ _DIFFERS = "Its answers differ, but it may be for another model or other data."
 
 
 def try_candidate(c: Candidate) -> Trial:
-    readings = layouts(bindings(c))
+    readings = [Reading(b, layout, labs_pick(b)) for b, layout in layouts(bindings(c))]
     if not readings:
         return unchecked(c, "The checker cannot tell what to pass it.")
 
@@ -49,7 +42,7 @@ def try_candidate(c: Candidate) -> Trial:
                 if failures[-1].sound:
                     return failures[-1]
         # An answer for each row is worth nothing unless it is right.
-        if reading.holder != ROWS and (
+        if reading.layout.holder != ROWS and (
             c.role != LOSS or parts[reading.pick[0]].size == 1
         ):
             answered.append((reading, parts))
@@ -89,24 +82,29 @@ def _answers(
 ) -> Iterator[tuple[Reading, Parts]]:
     """Each reading that gives numbers of the right size. Calls go in `outcomes`."""
     arrays_work = False
+    multiplies = readings[0].binding.candidate.used & {"dot", "matmul", "T"}
     for reading in readings:
-        if arrays_work and reading.holder == ROWS:
-            continue  # so that a bug cannot pass for a stranger convention
+        # A bug must not pass for a stranger convention, where plain arrays will do.
+        narrow_fit = reading.layout.single and optimum.applies(reading)
+        if arrays_work and (reading.layout.holder == ROWS or narrow_fit):
+            continue
         call, probe = reading, _probe(reading)
-        if reading.bias != ONES and "w" not in reading.binding.takes:
-            call = reading._replace(bias=APART)  # the same call, so make it once
+        if reading.layout.bias != ONES and "w" not in reading.binding.takes:
+            call = reading.laid_out(bias=APART)  # the same call, so make it once
         if call not in outcomes:
             try:
                 outcomes[call] = call.run(probe.args)[0]
             except Fault as fault:
                 outcomes[call] = fault
         parts = outcomes[call]
-        if not isinstance(parts, Fault):
-            size = np.size(reading.spec.reference(*reading.spec.probe.args))
-            for picked in picks(reading, parts, size):
-                if reading.is_usual and parts[picked.pick[-1]].size <= size:
-                    arrays_work = True
-                yield picked, parts
+        # One feature hides a missing .T, so it may excuse such code, but not pass it.
+        if isinstance(parts, Fault) or (reading.layout.single and multiplies):
+            continue
+        size = np.size(reading.spec.reference(*reading.spec.probe.args))
+        for pick in picks(reading.binding, reading.layout.bias, parts, size):
+            if reading.layout.holder != ROWS and parts[pick[-1]].size <= size:
+                arrays_work |= not reading.layout.single
+            yield reading._replace(pick=pick), parts
 
 
 def _variants(reading: Reading) -> list[Reading]:
@@ -142,14 +140,18 @@ def _without_an_answer(first: Reading, outcomes: Outcomes) -> Trial:
             if trial.named:
                 return trial
     faults = {r: fault for r, fault in outcomes.items() if isinstance(fault, Fault)}
-    if len(faults) < len(outcomes):
+    if any(reading.layout.is_usual for reading in outcomes.keys() - faults):
         return unchecked(c, "It runs, but the checker cannot find its answer.")
     if silent := [fault for fault in faults.values() if not fault.error]:
         return unchecked(c, f"It gives {silent[0].got}. {silent[0].cause}")
     reading, unavoidable = telling_crash(faults)
     fault = faults[reading]
     crash = verdict(reading, "wrong", fault.cause, _probe(reading), fault)
-    return crash if unavoidable else _may_be_ours(c, crash)
+    return (
+        crash
+        if unavoidable and len(faults) == len(outcomes)
+        else _may_be_ours(c, crash)
+    )
 
 
 def _may_be_ours(c: Candidate, crash: Trial) -> Trial:

@@ -120,6 +120,24 @@ def test_a_crash_that_other_input_would_avoid_is_not_wrong(plain, particular):
     assert findings(source)[1].verdict in ("unchecked", "right")
 
 
+@pytest.mark.parametrize(
+    ("setup", "slope"),
+    [
+        ("x, w = np.c_[np.ones(len(x)), x], np.zeros(2)", "x.T @ (sigmoid(x @ w) - y)"),
+        ("w = 0.0", "np.dot(x, sigmoid(w * x) - y)"),
+    ],
+)
+def test_products_that_suit_one_feature_only_are_no_crash(setup, slope):
+    _, fit = findings(f"""
+def fit(x, y, lr, iters):
+    {setup}
+    for _ in range(iters):
+        w = w - lr * {slope} / len(y)
+    return w
+""")
+    assert fit.verdict == "unchecked"
+
+
 def test_a_helper_that_a_later_cell_redefines_does_not_condemn_its_caller():
     source = """
 def slope(X, y, w):

@@ -1,0 +1,87 @@
+"""Find the answer among all that a call gave, and put it on the lab's scale."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from logitlab.checker import names
+from logitlab.checker.binding import Binding
+from logitlab.checker.layouts import APART, ONES
+from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
+
+Parts = dict[str, np.ndarray]  # by where each was found, such as result[0] or self.w
+Pick = tuple[str, ...]  # the parts that hold the answer, bias first
+
+# Conventions that change the numbers, each with the way back from its answer v.
+_SUMS: dict[str, Callable[..., Any]] = {"summed, not averaged": lambda v, n, **_: v / n}
+LIKELIHOODS: dict[str, Callable[..., Any]] = {
+    "for the log-likelihood": lambda v, **_: -v,
+    "for the summed log-likelihood": lambda v, n, **_: -v / n,
+}
+ALLOWANCES: dict[str, dict[str, Callable[..., Any]]] = {
+    LOSS: _SUMS | LIKELIHOODS | {"for each row": lambda v, **_: np.mean(v)},
+    GRADIENT: _SUMS | LIKELIHOODS | {
+        "as one update": lambda v, w, **_: w - v,
+        "as one summed update": lambda v, w, n, **_: (w - v) / n,
+    },
+    "predict": {
+        "as probabilities": lambda v, p, **_: np.where(np.isclose(v, p), p > 0.5, -1),
+        "with labels -1 and 1": lambda v, **_: (v + 1) / 2,
+    },
+}  # fmt: skip
+
+
+def parts_of(value: Any, label: str, depth: int = 3) -> Iterator[tuple[str, Any]]:
+    """The numbers in a value, and in the tuples, dicts and histories inside it."""
+    with suppress(TypeError, ValueError, RuntimeError):
+        array = np.asarray(value)
+        is_a_setting = isinstance(value, bool) and "self" in label
+        if array.dtype.kind in "biuf" and not is_a_setting:
+            yield label, array.astype(float)
+    items: list[tuple[Any, Any]] = []
+    if isinstance(value, dict):
+        items = list(value.items())
+    elif isinstance(value, list | tuple) and len(value) < 8:
+        items = list(enumerate(value))
+    elif isinstance(value, list | tuple):
+        items = [(-1, value[-1])]  # the end of a history
+    for key, item in items if depth else ():
+        yield from parts_of(item, f"{label}[{key!r}]", depth - 1)
+
+
+def picks(binding: Binding, bias: str, parts: Parts, size: int) -> list[Pick]:
+    """Each choice of parts that has the answer's size."""
+
+    def sized(n: int) -> list[str]:
+        return [label for label in parts if parts[label].size == n]
+
+    role = binding.candidate.role
+    named = [b for b in parts if names.meaning(b) == "b" and parts[b].size <= size]
+    whole: list[Pick] = [(label,) for label in sized(size)]
+    if binding.strict and bias == APART:
+        return [labs_pick(binding)] if {*labs_pick(binding)} <= parts.keys() else []
+    if binding.strict:  # the answer comes first, and a history may follow
+        return [pick for pick in whole if pick[0] in ("result", "result[0]")]
+    if bias == APART and role in (GRADIENT, *FITS):
+        biases = [b for b in sized(1) if b in named or not named]
+        weights = [w for w in sized(size - 1) if names.meaning(w) == "w"]
+        return [
+            (b, w) for b in biases for w in weights or sized(size - 1) if w not in b
+        ]
+    if bias == ONES and role in FITS:
+        # A column of ones would cover up for a bias of its own that is broken.
+        stuck = any("self" not in b and parts[b] == 0 for b in sized(1))
+        return [] if named or stuck else whole
+    if role == GRADIENT and "p" in binding.takes and sized(1):
+        # That one number is the bias's slope, unless it is a loss.
+        return whole if names.has(binding.candidate.attribute, "loss cost") else []
+    if role == LOSS and not whole:  # one for each row
+        return [(label,) for label in sized(len(SPECS[LOSS].probe.args[0]))]
+    return whole
+
+
+def labs_pick(binding: Binding) -> Pick:
+    pair = binding.candidate.role == "logistic_regression"
+    return ("result[1]", "result[0]") if pair else ("result",)
