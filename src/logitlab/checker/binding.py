@@ -63,14 +63,18 @@ class Binding:
     def call(self, values: Mapping[str, Any]) -> tuple[Any, Named, Named]:
         """Returns the result, the attributes that it set, and its own variables."""
         c, values = self.candidate, dict(values)
+        if not self.strict:  # its own default is a choice, and no fault
+            values.setdefault("threshold", 0.5)
         for role in self.takes & _HELPERS:
             fitting = (f for name, f in c.scope.items() if names.role(name) == role)
             values[role] = next(filter(callable, fitting), None)
         state = {name: values[meaning] for name, meaning in self.state.items()}
-        function, attributes = c.function, {}
+        function = c.function
+        attributes: Named = {}
         if c.owner:
             instance = _call(c.owner, c.made_with, self.constructor, values)
-            function, attributes = getattr(instance, c.attribute), vars(instance)
+            function = getattr(instance, c.attribute)
+            attributes = getattr(instance, "__dict__", {})
             attributes.update(state)
         before = {} if c.role in FITS else dict(attributes)
         shared = state.keys() & c.outline.assigned
@@ -97,9 +101,7 @@ class Binding:
 
 def _call(function: Any, own: Parameters, meanings: Meanings, values: Any) -> Any:
     given = {
-        name: values.get(meaning, 0.5)  # only a threshold can be absent
-        for name, meaning in meanings.items()
-        if meaning in values or own[name].default is _EMPTY
+        name: values[meaning] for name, meaning in meanings.items() if meaning in values
     }
     args = [
         given.pop(n)
@@ -207,7 +209,8 @@ def _by_name(
         elif meaning not in allowed - {*found.values(), "flag", "n"}:
             continue
         elif meaning in (*_SETTINGS, "batch"):
-            if isinstance(default, int | float | None):
+            cuts_the_score = meaning == "threshold" and default == 0
+            if isinstance(default, int | float | None) and not cuts_the_score:
                 found[name] = meaning
         elif not fit or meaning in ("X", "y", "d"):  # a fit keeps its own start
             found[name] = meaning

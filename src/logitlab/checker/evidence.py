@@ -18,16 +18,36 @@ import numpy as np
 from logitlab.checker import names, optimum
 from logitlab.checker.binding import bindings
 from logitlab.checker.crashes import is_unavoidable
-from logitlab.checker.find import Candidate
+from logitlab.checker.find import Candidate, reach
 from logitlab.checker.judge import Trial, agrees
+from logitlab.checker.mistakes import SWAPPED
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.report import Finding
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
 
 
-def convicts(trial: Trial, reading: Reading) -> bool:
-    """Whether the wrong answer that `reading` gave is surely the function's fault."""
-    c = reading.binding.candidate
+def conviction(c: Candidate, failures: list[Trial]) -> Trial | None:
+    """The first of these failures that is surely the function's own fault, if any."""
+    tried = [(trial, trial.reading) for trial in failures if trial.reading]
+    # y == "yes" or y == 0 makes labels of its own, which need not be ours.
+    if "==" in reach(c.function, c.owner, "COMPARE_OP") and not c.is_wrapper:
+        tried = [(t, r) for t, r in tried if t.error or not _ignores_the_labels(r)]
+        if any(SWAPPED in trial.finding.cause for trial, _ in tried):
+            return None
+    return next((trial for trial, reading in tried if _convicts(trial, reading)), None)
+
+
+def _ignores_the_labels(reading: Reading) -> bool:
+    if "y" not in reading.spec.inputs:
+        return False
+    X, y, *rest = reading.spec.probe.args
+    with suppress(Fault):
+        return np.array_equal(reading(X, y, *rest)[0], reading(X, 1 - y, *rest)[0])
+    return False
+
+
+def _convicts(trial: Trial, reading: Reading) -> bool:
+    b, c = reading.binding, reading.binding.candidate
     if trial.error:
         return is_unavoidable(trial.error, reading)
     if c.is_wrapper:  # the reader has told us how to call it
@@ -37,30 +57,26 @@ def convicts(trial: Trial, reading: Reading) -> bool:
     # A loss may come with its gradient, but no other role is assumed without a name.
     if not (c.claimed or (c.role == GRADIENT and names.role(c.attribute) == LOSS)):
         return trial.named and c.role in (LOSS, GRADIENT)
-    b = reading.binding
-    if trial.named:  # but many slips, and many bad guesses, put every row in one class
-        return b.sure or c.role != "predict"
+    if c.role == "predict":  # labels say so little that a bad guess may match a mistake
+        return trial.named and b.sure
     plain = b.sure and reading.layout.is_usual and not b.has_a_stray_setting
-    return plain and _is_right_in_part(reading)
+    return trial.named or (plain and _is_right_in_part(reading))
 
 
 def _is_right_in_part(reading: Reading) -> bool:
-    role, probe = reading.spec.name, reading.spec.probe
+    spec = reading.spec
     with suppress(Fault, ValueError):
-        if role in FITS:
+        if spec.name in FITS:
             return _first_update_is_right(reading)
-        if agrees(reading(*probe.args)[0], reading.spec.reference(*probe.args), probe):
-            return True
-        if role in (LOSS, GRADIENT):
-            # With one label only, or for one weight only, a slip may drop out.
-            X, y, w = probe.args
-            for labels in (y, np.zeros_like(y), np.ones_like(y)):
-                got, right = (
-                    reading(X, labels, w)[0],
-                    SPECS[role].reference(X, labels, w),
-                )
-                if np.any(_alike(got, right, len(y), rtol=1e-5)):
-                    return True
+        args = spec.probe.args
+        if spec.name not in (LOSS, GRADIENT):
+            return agrees(reading(*args)[0], spec.reference(*args), spec.probe)
+        # With one label only, or for one weight only, a slip may drop out.
+        X, y, w = args
+        for labels in (y, np.zeros_like(y), np.ones_like(y)):
+            got, right = reading(X, labels, w)[0], spec.reference(X, labels, w)
+            if _alike(got, right, len(y), rtol=1e-5).any():
+                return True
     return False
 
 
@@ -71,13 +87,12 @@ def _first_update_is_right(reading: Reading) -> bool:
     once, twice = (reading(X, y, rate, 1)[0] for rate in (lr, 2 * lr))
     step = twice - once  # which holds for any start
     slope = SPECS[GRADIENT].reference(X, y, once - step)
-    return bool(np.all(_alike(step[1:] / lr, slope[1:], len(y), rtol=0.05)))
+    return bool(_alike(step / lr, slope, len(y), rtol=0.05).all(axis=1).any())
 
 
 def _alike(got: np.ndarray, right: np.ndarray, n: int, rtol: float) -> np.ndarray:
-    """Where they are equal, but for the sign and for a sum in place of a mean."""
-    mean, total = (np.isclose(abs(got), abs(right) * k, rtol) for k in (1, n))
-    return np.asarray(mean | total)
+    """Where they are equal: a row for each sign, as a mean and as a sum."""
+    return np.array([np.isclose(got, right * k, rtol) for k in (1, -1, n, -n)])
 
 
 def unchecked(c: Candidate, cause: str, seen: Finding | None = None) -> Trial:
@@ -92,7 +107,7 @@ def unchecked(c: Candidate, cause: str, seen: Finding | None = None) -> Trial:
 def _wrapper(c: Candidate) -> str:
     """A call in the lab's terms, with `...` wherever the reader must fill it in."""
     lab, binding = SPECS[c.role].required, next(iter(bindings(c)), None)
-    state = binding.state if binding else {}
+    known, state = (binding.meanings, binding.state) if binding else ({}, {})
 
     def value(name: str) -> str:
         meaning = names.meaning(name)
@@ -102,7 +117,7 @@ def _wrapper(c: Candidate) -> str:
         return ", ".join(
             f"{name}={value(name)}"
             for name, parameter in own.items()
-            if parameter.default is parameter.empty or value(name) in lab
+            if parameter.default is parameter.empty or known.get(name) in lab
         )
 
     steps = [f"return {c.name}({arguments(c.parameters)})"]

@@ -16,6 +16,7 @@ _SIGMOID = re.compile("sigm|^exp|^e$|tanh|logistic|logaddexp", re.I)
 _LOG = re.compile("^(x?log|ln$|softplus)")
 # Signs of several classes, of another library's arrays, or of an error that is hidden.
 _FOREIGN = re.compile("softmax|^(torch|tf|jnp|cp|Exception)$", re.I)
+_VARIANTS = "weighted focal categorical"
 
 
 class Outline(NamedTuple):
@@ -134,7 +135,7 @@ def _is_logistic(c: Candidate, found: list[Candidate]) -> bool:
     near = [o for o in found if o.claimed and o.owner in (c.owner, None)]
     has_sigmoid = any(other.role == "sigmoid" for other in near)
     beside = () if has_sigmoid else dir(c.owner) if c.owner else c.scope
-    if any(map(_FOREIGN.search, [*used, *beside])):
+    if any(map(_FOREIGN.search, [*used, *beside])) or names.has(c.name, _VARIANTS):
         return False
     if c.role == LOSS:
         return any(map(_LOG.search, used))
@@ -149,6 +150,8 @@ def _is_logistic(c: Candidate, found: list[Candidate]) -> bool:
     elif names.has(c.name, "logistic"):
         return True
     rivals = [o for o in found if o.claimed and o.role == c.role and o is not c]
+    losses = (o for o in found if o.claimed and o.role == LOSS)
+    rivals += (o for o in losses if not any(map(_LOG.search, o.used)))  # squared error
     return has_sigmoid and not rivals and c.role in (GRADIENT, FIT, "predict")
 
 

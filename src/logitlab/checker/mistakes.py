@@ -29,6 +29,8 @@ Mistakes = list[tuple[str, Model]]
 
 ONE_UPDATE = "It makes one update only. Is the return inside the loop?"
 OUTWARDS = "Its penalty pushes the weights out, not in: check the sign."
+SWAPPED = "y and 1 - y are swapped"
+_COLUMNS = "Divided by the number of columns, where n, the number of rows, belongs."
 _SUM = "n times too large: a sum where the mean belongs."
 _MIRRORED = "sigmoid(-z) where sigmoid(z) belongs: check the sign inside exp."
 _TWICE = "The sigmoid is applied twice."
@@ -73,8 +75,9 @@ _BASE = "Logs to base {}, where the natural log, np.log, belongs."
 _LOSSES: Mistakes = [
     (_SUM, _loss_from(lambda a, b, n: a + b)),
     ("The minus sign in front is missing.", lambda X, y, w: -loss(X, y, w)),
-    ("y and 1 - y are swapped, or sigmoid(-z) stands where sigmoid(z) belongs. "
+    (f"{SWAPPED}, or sigmoid(-z) stands where sigmoid(z) belongs. "
      "The two give the same loss.", lambda X, y, w: loss(X, 1 - y, w)),
+    (_COLUMNS, lambda X, y, w: loss(X, y, w) * len(y) / len(w)),
     (_BASE.format(2), lambda X, y, w: loss(X, y, w) / np.log(2)),
     (_BASE.format(10), lambda X, y, w: loss(X, y, w) / np.log(10)),
     (_BRACKETS, _loss_from(lambda a, b, n: a + b / n)),
@@ -102,10 +105,11 @@ def _slopes(right: Model, p: str) -> Mistakes:
         (_SUM, lambda X, y, w: right(X, y, w) * len(y)),
         (f"It is negated, y - {p} for {p} - y, and a sum where the mean belongs.",
          lambda X, y, w: -right(X, y, w) * len(y)),
-        ("Divided by the number of columns, where n, the number of rows, belongs.",
-         lambda X, y, w: right(X, y, w) * len(y) / len(w)),
+        (_COLUMNS, lambda X, y, w: right(X, y, w) * len(y) / len(w)),
         ("The bias's slope is a sum, but the weights' are means.",
          lambda X, y, w: right(X, y, w) * np.r_[len(y), np.ones(len(w) - 1)]),
+        ("The weights' slopes are sums, but the bias's is a mean.",
+         lambda X, y, w: right(X, y, w) * np.r_[1, np.full(len(w) - 1, len(y))]),
         (axes, lambda X, y, w: right(X, y, w).sum()),
         (axes, lambda X, y, w: right(X, y, w).mean()),
         (axes, lambda X, y, w: right(X, y, w)[1:].sum()),
@@ -129,7 +133,7 @@ _GRADIENTS: Mistakes = [
     ("y is never used: the error is p - y.", _slope_from(lambda z, y: sigmoid(z))),
     ("The error is squared: the slope has the plain error, p - y.",
      _slope_from(lambda z, y: (sigmoid(z) - y) ** 2)),
-    ("y and 1 - y are swapped.", lambda X, y, w: gradient(X, 1 - y, w)),
+    (f"{SWAPPED}.", lambda X, y, w: gradient(X, 1 - y, w)),
     ("An extra factor of p * (1 - p). It cancels in the cross-entropy's gradient.",
      _slope_from(lambda z, y: (sigmoid(z) - y) * sigmoid(z) * sigmoid(-z))),
     ("The error uses 0/1 predictions, where the probabilities belong.",
@@ -176,6 +180,8 @@ def _labels_from(score: Model) -> Model:
 
 
 _PREDICTIONS: Table = {
+    "Every row is class 1: the probability is cut at 0, not at 0.5, or the sigmoid is "
+    "applied twice.": lambda X, w, t=0.5: np.ones(len(X)),
     "The score is cut at the threshold, where the probability belongs. p = 0.5 is "
     "z = 0, not z = 0.5.": lambda X, w, t=0.5: X @ w >= t,
     "It returns probabilities, not labels.": lambda X, w, t=0.5: sigmoid(X @ w),
@@ -247,11 +253,7 @@ def cuts(ask: Model) -> Iterator[tuple[str, Model]]:
     sweep = scored(*map(core.logit, (np.arange(2000) + 0.5) / 2000))
     labels = ask(*sweep)
     cut = 1 - labels.mean()
-    if cut == 0:
-        cause = "Every row is class 1: the probability is cut at 0, not at 0.5."
-        yield cause, lambda X, w, t=0: np.ones(len(X))
-        yield cause, lambda X, w, t=0: sigmoid(X @ w) >= t
-    elif 0 < cut < 1:
+    if 0 < cut < 1:
         if np.array_equal(labels, ask(*sweep, 0.2)):
             cause = f"threshold is ignored: it always cuts at p = {cut:g}."
             yield cause, lambda X, w, t=0: core.predict(X, w, cut)

@@ -86,6 +86,9 @@ def judge(answered: list[tuple[Reading, Parts]]) -> list[Trial]:
     if is_there(w):
         right = verdict(reading, "right", note=_habit(reading))
         return [_outward_penalty(reading) or right]
+    for other, end in ends.items():
+        if is_there(np.r_[-end[0], end[1:]]):
+            return [verdict(other, "right", note="for a score of X @ w - b")]
     if trial := _known_mistake(ends):
         return [trial]
     held_back = _is_held_back(w)
@@ -146,7 +149,7 @@ def _habit(reading: Reading) -> str:
     w, plain = _end(reading, *crawl.args[2:]), core.logistic_fit(*crawl.args)
     if agrees(w, plain * len(_Y), crawl):
         return "with a summed gradient, or a row at a time"
-    if np.abs(w).max() > 1e-3:
+    if np.abs(w[1:]).max() > 1e-3:
         return "from a start other than zero, such as a random one"
     other_steps = "by other steps than the lab's, such as batches or an early stop"
     return "" if agrees(w, plain, crawl) else other_steps

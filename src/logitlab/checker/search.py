@@ -9,7 +9,7 @@ from logitlab.checker import names, optimum
 from logitlab.checker.answers import ALLOWANCES, Parts, labs_pick, picks
 from logitlab.checker.binding import bindings
 from logitlab.checker.crashes import is_for_want_of_a_line, telling_crash
-from logitlab.checker.evidence import convicts, unchecked
+from logitlab.checker.evidence import conviction, unchecked
 from logitlab.checker.find import Candidate
 from logitlab.checker.judge import Trial, judge, roughly, verdict
 from logitlab.checker.layouts import APART, ONES, ROWS, layouts
@@ -18,7 +18,10 @@ from logitlab.checker.specs import GRADIENT, LOSS, Case
 
 Outcomes = dict[Reading, Parts | Fault]
 _MOST_JUDGED = 12  # of the readings that give a wrong answer, the plainest
-_DIFFERS = "Its answers differ, but it may be for another model or other data."
+_DIFFERS = (
+    "Its answers differ, but it may be for another model or other data. If it is for "
+    "plain logistic regression, add the wrapper."
+)
 
 
 def try_candidate(c: Candidate) -> Trial:
@@ -67,10 +70,7 @@ def try_candidate(c: Candidate) -> Trial:
     # 3. It is wrong only if our guesses cannot be to blame.
     if best.finding.verdict == "unchecked":
         return unchecked(c, best.finding.cause)
-    for trial in failures:
-        if trial.reading and convicts(trial, trial.reading):
-            return trial
-    return unchecked(c, _DIFFERS, best.finding)
+    return conviction(c, failures) or unchecked(c, _DIFFERS, best.finding)
 
 
 def _probe(reading: Reading) -> Case:

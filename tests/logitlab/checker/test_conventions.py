@@ -227,6 +227,53 @@ def test_other_answers_are_not_wrong_without_evidence(source):
     assert {finding.verdict for finding in findings(source)[1:]} == {"unchecked"}
 
 
+GRADIENT = "def gradient(X, y, w):\n    return X.T @ (sigmoid(X @ w) - y) / len(y)\n"
+FIT = """
+def fit(X, y, lr, iters):
+    w, b = np.zeros(X.shape[1]), 0
+    for _ in range(iters):
+        miss = sigmoid(X @ w + b) - y
+        w, b = w - lr * X.T @ miss / len(y), b - lr * miss.mean()
+    return w, b
+"""
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        GRADIENT.replace("- y", "- (y == 'yes')"),
+        FIT.replace("- y", "- (y == 'M')"),
+        FIT.replace("- y", "- (y == 0)"),
+        FIT.replace("- y", "- (y - 1)"),
+        FIT.replace("sigmoid", "np.exp"),
+        "def weighted_loss(y, p, weights):\n"
+        "    return -np.mean(weights * y * np.log(p) + (1 - y) * np.log(1 - p))",
+        "def categorical_loss(y, p):\n    return -np.mean(y * np.log(p))",
+        "def cost(X, y, w):\n    return np.mean((X @ w - y) ** 2)\n"
+        + GRADIENT.replace("sigmoid", ""),
+        "def predict(X, w, b):\n    return (X - X.mean(0)) / X.std(0) @ w + b > 0",
+    ],
+)
+def test_a_model_of_its_own_is_unchecked(source):
+    assert {finding.verdict for finding in findings(source)[1:]} == {"unchecked"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def predict(X, w, b, threshold=0.4): return sigmoid(X @ w + b) >= threshold",
+        "def predict(X, w, b, threshold=0): return X @ w + b >= threshold",
+    ],
+)
+def test_a_default_threshold_is_the_authors_choice(source):
+    assert findings(source)[1].verdict == "right"
+
+
+def test_a_fit_may_subtract_its_bias():
+    _, fit = findings(FIT.replace("w + b", "w - b").replace("b - lr", "b + lr"))
+    assert (fit.verdict, fit.notes) == ("right", ("for a score of X @ w - b",))
+
+
 def test_a_loss_for_several_classes_has_not_lost_a_term():
     source = "import numpy as np\ndef loss(y, p): return -np.mean(y * np.log(p))\n"
     assert not check_source(source).ok

@@ -46,6 +46,7 @@ EDITS = {
     ],
     "cross_entropy_loss": [
         (LOSS, "ones + zeros", "a sum where the mean belongs"),
+        (LOSS, "(ones + zeros) / X.shape[1]", "number of columns"),
         (LOSS, f"-{LOSS}", "minus sign in front"),
         (LOSS, "ones / len(y) + zeros", "one of the two terms is divided"),
         (LOSS, "ones / len(y)", "terms is missing"),
