@@ -9,10 +9,7 @@ from logitlab.checker.find import Absent, Candidate, methods, reach
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FITS
 
-_MISCALLED = re.compile(
-    r"'(?!NoneType)[\w.]+' object is not callable|(function|method)' object"
-    r"|positional argument|keyword argument"
-)
+_MISCALLED = re.compile(r"(?<!NoneType)' object is not callable|(function|method)' obj")
 _MISSHAPEN = re.compile("not aligned|matmul|broadcast|concatenation")
 
 
@@ -60,10 +57,19 @@ def is_unavoidable(error: BaseException | None, reading: Reading) -> bool:
         sizes = set(map(int, re.findall(r"\d+", str(fault.error))))
         return (reading.binding.sure and type(fault.error) is type(error)) and bool(
             isinstance(error, UnboundLocalError | RecursionError)
-            or _MISCALLED.search(str(error))
+            or _is_a_miscall(str(error), c)
             or (_MISSHAPEN.search(str(error)) and len(X) in sizes and sizes <= ours)
         )
     return False
+
+
+def _is_a_miscall(message: str, c: Candidate) -> bool:
+    """A library's parameters change with its release, so only the file's own count."""
+    named = re.search(r"(\w+)\(\) (takes|missing|got)", message)
+    if not named:
+        return bool(_MISCALLED.search(message))
+    callee = getattr(c.owner, named[1], c.scope.get(named[1]))
+    return getattr(callee, "__globals__", None) is c.scope
 
 
 def _is_never_set(error: AttributeError, c: Candidate) -> bool:

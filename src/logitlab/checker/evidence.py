@@ -20,7 +20,7 @@ from logitlab.checker.binding import bindings
 from logitlab.checker.crashes import is_unavoidable
 from logitlab.checker.find import Candidate, reach
 from logitlab.checker.judge import Trial, agrees
-from logitlab.checker.mistakes import SWAPPED
+from logitlab.checker.mistakes import SCORES, SWAPPED
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.report import Finding
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
@@ -57,6 +57,8 @@ def _convicts(trial: Trial, reading: Reading) -> bool:
     # A loss may come with its gradient, but no other role is assumed without a name.
     if not (c.claimed or (c.role == GRADIENT and names.role(c.attribute) == LOSS)):
         return trial.named and c.role in (LOSS, GRADIENT)
+    if trial.finding.cause == SCORES and c.outline.words[c.attribute] > 1:
+        return False  # its caller may want them
     if c.role == "predict":  # labels say so little that a bad guess may match a mistake
         return trial.named and b.sure
     plain = b.sure and reading.layout.is_usual and not b.has_a_stray_setting

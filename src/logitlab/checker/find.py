@@ -3,6 +3,7 @@
 import dis
 import inspect
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,7 +25,7 @@ class Outline(NamedTuple):
 
     assigned: set[str]  # at the top level. An attribute has a dot before it
     redefined: set[str]  # as in a notebook, where earlier cells meant the earlier one
-    words: set[str]
+    words: Counter[str]
 
 
 class Absent:
@@ -60,7 +61,9 @@ class Candidate:
 
     @cached_property
     def outline(self) -> Outline:
-        return self.scope.get(OUTLINE) or Outline({*self.scope}, set(), self.used)
+        return self.scope.get(OUTLINE) or Outline(
+            {*self.scope}, set(), Counter(self.used)
+        )
 
     @cached_property
     def made_with(self) -> dict[str, inspect.Parameter]:
@@ -98,7 +101,7 @@ def _candidates(name: str, thing: Any, asked: bool) -> Iterator[Candidate]:
             return  # a class for something else, such as LinearRegression
     for key, function in members.items():
         short = names.unmangled(key)
-        if short.endswith("__"):
+        if short.endswith("__") or getattr(function, "__isabstractmethod__", False):
             continue
         title = f"{name}.{short}" if owner else name
         used = reach(function, owner)

@@ -116,7 +116,11 @@ def _unusual(binding: Binding, layout: Layout) -> Iterator[Layout]:
     if layout == plain:
         yield from (layout._replace(holder=holder) for holder in holders)
     # np.matrix would excuse a * for an @, so the file must show some sign of it.
-    if layout.y_shape != FLAT and c.outline.words & {"mat", "matrix", "asmatrix"}:
+    if layout.y_shape != FLAT and c.outline.words.keys() & {
+        "mat",
+        "matrix",
+        "asmatrix",
+    }:
         yield layout._replace(holder=MATRICES)
     if tabular and "X" in binding.takes and not (layout.signs or layout.transposed):
         for holder in ("", *holders) if layout == plain else ("",):

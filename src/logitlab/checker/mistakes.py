@@ -29,6 +29,7 @@ Mistakes = list[tuple[str, Model]]
 
 ONE_UPDATE = "It makes one update only. Is the return inside the loop?"
 OUTWARDS = "Its penalty pushes the weights out, not in: check the sign."
+SCORES = "It returns scores, not labels."
 SWAPPED = "y and 1 - y are swapped"
 _COLUMNS = "Divided by the number of columns, where n, the number of rows, belongs."
 _SUM = "n times too large: a sum where the mean belongs."
@@ -185,7 +186,7 @@ _PREDICTIONS: Table = {
     "The score is cut at the threshold, where the probability belongs. p = 0.5 is "
     "z = 0, not z = 0.5.": lambda X, w, t=0.5: X @ w >= t,
     "It returns probabilities, not labels.": lambda X, w, t=0.5: sigmoid(X @ w),
-    "It returns scores, not labels.": lambda X, w, t=0.5: X @ w,
+    SCORES: lambda X, w, t=0.5: X @ w,
     "The classes are swapped: < where > belongs.":
         lambda X, w, t=0.5: 1 - core.predict(X, w, t),
     "The labels are -1 and 1, where 0 and 1 belong.":

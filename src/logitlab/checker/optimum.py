@@ -8,6 +8,7 @@ import numpy as np
 from logitlab import core
 from logitlab.checker.answers import Parts
 from logitlab.checker.judge import UNNAMED, Trial, agrees, verdict
+from logitlab.checker.layouts import ONES
 from logitlab.checker.mistakes import MISTAKES, ONE_UPDATE, OUTWARDS
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FIT, Case, Model
@@ -47,12 +48,17 @@ def run(reading: Reading, lr: float = _RATE, updates: int = _UPDATES) -> Case:
     return Case((X, _Y, lr, updates), rtol=0.01, atol=0)
 
 
-def _end(reading: Reading, lr: float = _RATE, updates: int = _UPDATES) -> np.ndarray:
-    """Where the reader's fit ends, or NaNs if it fails."""
-    case = run(reading, lr, updates)
+def _end(
+    reading: Reading, lr: float = _RATE, updates: int = _UPDATES, stretch: float = 1
+) -> np.ndarray:
+    """Where the fit ends, or NaNs. To stretch X is to raise a rate that is fixed."""
+    X, y, *_ = run(reading).args
+    scale = np.full(X.shape[1], stretch)
+    if reading.layout.bias != ONES:
+        scale[0] = 1
     with suppress(Fault):
-        return reading(*case.args)[0]
-    return np.full(case.args[0].shape[1], np.nan)
+        return np.asarray(reading(X * scale, y, lr, updates)[0] * scale)
+    return scale * np.nan
 
 
 @cache
@@ -76,11 +82,13 @@ def is_there(w: np.ndarray) -> bool:
 def judge(answered: list[tuple[Reading, Parts]]) -> list[Trial]:
     """One trial that decides it, or else the failure of each reading."""
     ends = {r: r.answer(parts, run(r).args) for r, parts in answered}
-    reading = max(ends, key=lambda reading: _gain(ends[reading]))
+    reading = max(ends, key=lambda r: _gain(ends[r]))
     takes, runs = reading.binding.takes, [ends[reading]]
     for settings in _OTHER_RATES if "lr" in takes else _LONG_RUN:
         if not is_there(runs[-1]):
             runs.append(_end(reading, *settings))
+    if "lr" not in takes and not is_there(runs[-1]):
+        runs.append(_end(reading, stretch=4))
     w = max(runs, key=_gain)
 
     if is_there(w):
@@ -146,7 +154,7 @@ def _habit(reading: Reading) -> str:
     if not {"lr", "iters"} <= reading.binding.takes:
         return ""
     crawl = run(reading, 1e-7, 100)
-    w, plain = _end(reading, *crawl.args[2:]), core.logistic_fit(*crawl.args)
+    w, plain = _end(reading, 1e-7, 100), core.logistic_fit(*crawl.args)
     if agrees(w, plain * len(_Y), crawl):
         return "with a summed gradient, or a row at a time"
     if np.abs(w[1:]).max() > 1e-3:

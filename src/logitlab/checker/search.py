@@ -20,7 +20,7 @@ Outcomes = dict[Reading, Parts | Fault]
 _MOST_JUDGED = 12  # of the readings that give a wrong answer, the plainest
 _DIFFERS = (
     "Its answers differ, but it may be for another model or other data. If it is for "
-    "plain logistic regression, add the wrapper."
+    "plain logistic regression:"
 )
 
 
@@ -70,7 +70,9 @@ def try_candidate(c: Candidate) -> Trial:
     # 3. It is wrong only if our guesses cannot be to blame.
     if best.finding.verdict == "unchecked":
         return unchecked(c, best.finding.cause)
-    return conviction(c, failures) or unchecked(c, _DIFFERS, best.finding)
+    hint = best.finding.cause if best.named else "Add the wrapper."
+    cause = f"{_DIFFERS} {hint}"
+    return conviction(c, failures) or unchecked(c, cause, best.finding)
 
 
 def _probe(reading: Reading) -> Case:

@@ -6,6 +6,7 @@ import ast
 import json
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping
 from importlib.util import decode_source
 from pathlib import Path
@@ -60,12 +61,14 @@ def check_source(
 
 
 def _own(namespace: dict[str, Any]) -> dict[str, Any]:
-    """What a file defines, or imports under the lab's names from anyone but us."""
-    own = {}
+    """What it defines or imports from beside it, and lab names from anyone but us."""
+    own, folder = {}, Path(namespace["__file__"]).parent
     for name, thing in namespace.items():
         home = str(getattr(thing, "__module__", ""))
-        theirs = name in SPECS and not home.startswith("logitlab.")
-        if callable(thing) and (theirs or home == namespace["__name__"]):
+        file = getattr(sys.modules.get(home), "__file__", None)
+        theirs = name in SPECS or (file and Path(file).parent == folder)
+        lent = home.startswith("logitlab.")
+        if callable(thing) and theirs and not lent:
             own[name] = thing
     return own
 
@@ -102,7 +105,9 @@ def load(
     module = sys.modules["checked_file"] = ModuleType("checked_file")
     namespace = vars(module)
     defined: dict[str, Any] = {}
-    outline = Outline(set(), set(), set(re.findall(r"\w+", " ".join(cells.values()))))
+    outline = Outline(
+        set(), set(), Counter(re.findall(r"\w+", " ".join(cells.values())))
+    )
     namespace.update(__file__=name, __package__=Path(name).parent.name)
     namespace.update({calling.TICK: calling.tick, OUTLINE: outline})
     # They only show things, so do without them where they are not installed.

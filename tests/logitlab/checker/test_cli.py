@@ -84,6 +84,16 @@ def test_a_file_in_a_package_finds_its_siblings(run, module):
     assert "grad right" in run("check", "src/model.py")[1]
 
 
+def test_what_a_file_imports_from_beside_it_is_checked(run):
+    Path("utils.py").write_text(
+        NAIVE.replace("sigmoid", "my_sigmoid").replace("-z", "z")
+    )
+    source = "from utils import my_sigmoid\nfrom sklearn.metrics import log_loss"
+    status, text = run("check", "my_lab.py", source=source)
+    assert (status, text.split()[:2]) == (1, ["my_sigmoid", "wrong"])
+    assert "log_loss" not in text
+
+
 def test_the_starter_file_from_untouched_to_half_finished(run):
     assert run("init")[0] == 0
     status, text = run("check", "my_lab.py")

@@ -110,6 +110,7 @@ def test_a_crash_in_every_reading_is_wrong(right, wrong, error, line):
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], np.float_)"),
         ("np.zeros(X.shape[1])", "np.zeros(X.toarray().shape[1])"),
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[2])"),
+        ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], retired=True)"),
         ("step = np", "for _ in range(len(y) // 64): step = np"),
         ("history.append(step)", "history.append(_ % (self.epochs // 1000))"),
         ("self.lr * step", "self.lr * step * self.scale\nModel.scale = absent()\n#"),
@@ -217,6 +218,7 @@ class Model:
         "def predict(X, w):\n    return sigmoid(np.maximum(X, 0) @ w) >= 0.5",
         "def predict(X, w):\n    return X @ w\n"
         "def cost(X, y, w):\n    return np.log(predict(X, w)) * k\nk = f()",
+        "def predict(X, w, b):\n    return X @ w + b\np = sigmoid(predict(*f()))",
         "def setup():\n    global k\ndef loss(y, p):\n    return k * np.log(p)",
         "def fit(X, y, lr, iters):\n    X, w = X / 255, np.zeros(X.shape[1])\n"
         "    for _ in range(iters):\n"
@@ -267,6 +269,18 @@ def test_a_model_of_its_own_is_unchecked(source):
 )
 def test_a_default_threshold_is_the_authors_choice(source):
     assert findings(source)[1].verdict == "right"
+
+
+def test_a_fit_with_a_small_fixed_rate_is_still_judged():
+    source = """
+def fit(X, y):
+    w = np.ones(X.shape[1])
+    for _ in range(500):
+        w = w - 0.01 * X.T @ (sigmoid(X @ w) - y) / len(y)
+    return w
+"""
+    assert findings(source)[1].verdict == "right"
+    assert findings(source.replace("w - 0.01", "w + 0.01"))[1].verdict == "unchecked"
 
 
 def test_a_fit_may_subtract_its_bias():
