@@ -2,8 +2,9 @@
 
 cli, worker          the command, and a process for each file
 source, calling      run a file or notebook, in silence and against a deadline
-find, names          the functions that may have a role, by what people call things
-binding              what their parameters mean
+outline, names       what its code shows, and what people call things
+find                 the functions that may have a role
+guesses, binding     what their parameters mean, and the call
 layouts, answers     the usual ways to take data, and to give it back
 reading              one choice of each, which puts a function into the lab's terms
 search               the reading that fits

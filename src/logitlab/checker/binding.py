@@ -1,35 +1,22 @@
-"""What each of a function's inputs means, and how to call it with them."""
+"""Call a function, given what each of its inputs means."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, permutations
 from typing import Any
 
 from logitlab.checker import names
 from logitlab.checker.calling import first_frame
-from logitlab.checker.find import Absent, Candidate, methods, parameters, reach
+from logitlab.checker.find import Candidate
+from logitlab.checker.outline import parameters
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
 
 Meanings = dict[str, str]  # by the reader's name, in the terms of names.py
 Named = dict[str, Any]
 Parameters = Mapping[str, inspect.Parameter]
-_EMPTY = inspect.Parameter.empty
-# The sets of data that a role can work from. Without y, the labels are inside X.
-_FORMS = {
-    "mse_gradient": ("X y w",),
-    "sigmoid": ("z",),
-    LOSS: ("X y w", "y p", "y z", "X w"),
-    GRADIENT: ("X y w", "X y p", "X w"),
-    "predict": ("X w", "p"),
-    "boundary_x2": ("w x1",),
-    **dict.fromkeys(FITS, ("X y", "X")),
-}
-_SETTINGS = {"lr", "iters", "threshold", "penalty", "tol"}
-_HELPERS = {"sigmoid", LOSS, GRADIENT}  # a fit may take these functions as arguments
-_MOST_GUESSES = 24
+HELPERS = {"sigmoid", LOSS, GRADIENT}  # a fit may take these functions as arguments
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +52,7 @@ class Binding:
         c, values = self.candidate, dict(values)
         if not self.strict:  # its own default is a choice, and no fault
             values.setdefault("threshold", 0.5)
-        for role in self.takes & _HELPERS:
+        for role in self.takes & HELPERS:
             fitting = (f for name, f in c.scope.items() if names.role(name) == role)
             values[role] = next(filter(callable, fitting), None)
         state = {name: values[meaning] for name, meaning in self.state.items()}
@@ -109,138 +96,3 @@ def _call(function: Any, own: Parameters, meanings: Meanings, values: Any) -> An
         if n in given and p.kind == p.POSITIONAL_ONLY
     ]
     return function(*args, **given)
-
-
-def bindings(c: Candidate) -> list[Binding]:
-    """Each way to call it: by its names, with guesses at those that say nothing."""
-    found = []
-    for form in _FORMS[c.role]:
-        for binding in islice(_guesses(c, form.split()), _MOST_GUESSES):
-            if _is_the_labs(c, binding.arguments):
-                return [Binding(c, binding.arguments, {}, {}, sure=True, strict=True)]
-            found.append(binding)
-    return sorted(found, key=lambda binding: not binding.sure)
-
-
-def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
-    lab, own, fit = SPECS[c.role].inputs.split(), c.parameters, c.role in FITS
-    made, extras = c.made_with, _extras(c)
-    constructor, unknown = _by_name(made, {*extras, *_SETTINGS, *"Xywb"}, True)
-    arguments, blanks = _by_name(own, {*form, *extras}, fit)
-    if fit and "w" not in arguments.values():  # then b is no starting value
-        blanks += [name for name, meaning in arguments.items() if meaning == "b"]
-    given = {*arguments.values(), *constructor.values()}
-    state, complete = _state(c, given)
-    given.update(state.values())
-    blanks += unknown
-    hints, labelled = {*map(names.meaning, blanks)}, "y" in lab and "y" not in form
-    # A number given for a file's name would be taken for an open file, and closed.
-    if blanks[4:] or "file" in hints or (labelled and "y" in given | hints):
-        return
-    missing = [m for m in form if m not in given]
-    spare = [m for m in (*lab, "w", "b", "n", "penalty") if m in extras - given]
-    spare += ["other"] if unknown else []
-    clear = not blanks or (c.role, len(blanks)) == ("sigmoid", 1)
-    for guess in permutations(dict.fromkeys(missing + spare), len(blanks)):
-        if {*missing} <= {*guess}:
-            guessed = dict(zip(blanks, guess, strict=True))
-            passed, built = (
-                _only(own, arguments | guessed),
-                _only(made, constructor | guessed),
-            )
-            yield Binding(c, passed, built, state, complete and clear and not labelled)
-
-
-def _only(own: Parameters, meanings: Meanings) -> Meanings:
-    return {name: meanings[name] for name in own if name in meanings}
-
-
-def _extras(c: Candidate) -> set[str]:
-    """What it may take besides its data."""
-    extras = {"flag", "rng", "tol", "batch", "penalty", "d", "lr"}
-    extras.update(_SETTINGS.intersection(SPECS[c.role].inputs.split()))
-    if c.role in FITS:
-        extras.update(_HELPERS)
-    if not (c.role in FITS and "n" in c.parameters):  # a fit's n may count updates
-        extras.add("n")
-    if c.role != "sigmoid":
-        extras.update(["w", "b", "X"] if c.role == LOSS else ["w", "b"])
-    return extras
-
-
-def _is_the_labs(c: Candidate, meanings: Meanings) -> bool:
-    lab, own = SPECS[c.role].inputs.split(), c.parameters
-    data = [m for m in lab if m not in _SETTINGS]
-    common = getattr(c.function, "__name__", "") in ("predict", LOSS)
-    if c.name != c.role or (common and list(own)[: len(data)] != data):
-        return False
-    required = {meanings[name] for name in own if own[name].default is _EMPTY}
-    wanted = set(data if "x1" in lab else lab)  # a boundary may have no threshold
-    return (
-        list(meanings.values())[: len(data)] == data
-        and required <= set(lab) - {"threshold"}
-        and wanted <= set(meanings.values()) <= {*lab, "penalty", "tol"}
-    )
-
-
-def _by_name(
-    own: Parameters, allowed: set[str], fit: bool
-) -> tuple[Meanings, list[str]]:
-    """The meanings that names give, and the required parameters that are left."""
-    found: Meanings = {}
-    required = [name for name in own if own[name].default is _EMPTY]
-    claims = [names.meaning(n) for n in required if not names.has(n, "test val valid")]
-    for name in required:
-        meaning = names.meaning(name)
-        if names.role(name) in allowed:
-            found[name] = names.role(name)
-        elif meaning in allowed and (claims.count(meaning) < 2 or meaning == "flag"):
-            found[name] = meaning
-    # alpha comes last, as it is the rate only if nothing else is.
-    for name in sorted(own.keys() - required, key=lambda name: (name == "alpha", name)):
-        meaning, default = names.meaning(name), own[name].default
-        if name == "t" and "y" not in allowed:
-            meaning = "threshold"
-        if name == "alpha" and "lr" in found.values():
-            meaning = "penalty"
-        if isinstance(default, bool):
-            if meaning == "b":  # fit_intercept=False
-                found[name] = "flag"
-        elif meaning not in allowed - {*found.values(), "flag", "n"}:
-            continue
-        elif meaning in (*_SETTINGS, "batch"):
-            cuts_the_score = meaning == "threshold" and default == 0
-            if isinstance(default, int | float | None) and not cuts_the_score:
-                found[name] = meaning
-        elif not fit or meaning in ("X", "y", "d"):  # a fit keeps its own start
-            found[name] = meaning
-    return found, [name for name in required if name not in found]
-
-
-def _state(c: Candidate, given: set[str]) -> tuple[Meanings, bool]:
-    """The attributes and globals that we can set for it, and whether that is all."""
-    needed = {
-        name
-        for name in reach(c.function, c.owner, "LOAD_GLOBAL") & c.outline.assigned
-        if not (callable(c.scope.get(name)) or inspect.ismodule(c.scope.get(name)))
-        if name not in c.scope or hasattr(c.scope[name], "shape") or names.meaning(name)
-    }
-    settable: set[str] = set()
-    for name, method in methods(c.owner).items() if c.owner else ():
-        stored = reach(method, None, "STORE_ATTR")
-        if name != "__init__" and name not in c.used and method is not c.function:
-            needed.update(stored & c.used)  # another method, such as fit, comes first
-        if c.role in FITS:
-            kinds = {"lr", "iters"}
-        elif given & {"w", "p", "z"}:
-            kinds = set()
-        else:  # a self.bias that only the constructor sets may be a flag
-            kinds = {"w"} if name == "__init__" else {"w", "b"}
-        settable.update(key for key in stored if names.meaning(key) in kinds - given)
-    orphan = c.owner is not None and issubclass(c.owner, Absent)
-    if orphan:  # its base class would have set these
-        loaded = reach(c.function, c.owner, "LOAD_ATTR") - {*dir(c.owner)}
-        settable.update(n for n in loaded if names.plain_meaning(n) not in given)
-    state = {name: m for name in needed | settable if (m := names.plain_meaning(name))}
-    complete = needed <= state.keys() and c.outline.redefined.isdisjoint(c.used)
-    return state, complete and not orphan

@@ -5,7 +5,8 @@ import re
 import traceback
 from collections.abc import Mapping
 
-from logitlab.checker.find import Absent, Candidate, methods, reach
+from logitlab.checker.find import Candidate
+from logitlab.checker.outline import Absent, methods, reach
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FITS
 
@@ -53,7 +54,7 @@ def is_unavoidable(error: BaseException | None, reading: Reading) -> bool:
     try:
         reading.run((X, rest[0], 0.01, 1000) if c.role in FITS else (X, *rest))
     except Fault as fault:
-        ours = {0, 1, 2, 3, 10, len(X)}
+        ours = {0, 1, 2, 3, len(X)}
         sizes = set(map(int, re.findall(r"\d+", str(fault.error))))
         return (reading.binding.sure and type(fault.error) is type(error)) and bool(
             isinstance(error, UnboundLocalError | RecursionError)

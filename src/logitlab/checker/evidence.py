@@ -16,11 +16,12 @@ from inspect import Parameter
 import numpy as np
 
 from logitlab.checker import names, optimum
-from logitlab.checker.binding import bindings
 from logitlab.checker.crashes import is_unavoidable
-from logitlab.checker.find import Candidate, reach
+from logitlab.checker.find import Candidate
+from logitlab.checker.guesses import bindings
 from logitlab.checker.judge import Trial, agrees
 from logitlab.checker.mistakes import SCORES, SWAPPED
+from logitlab.checker.outline import reach
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.report import Finding
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS

@@ -1,38 +1,22 @@
 """Which of a reader's functions and methods may stand for which of the lab's."""
 
-import dis
 import inspect
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from logitlab.checker import names
+from logitlab.checker.outline import OUTLINE, Outline, methods, parameters, reach
 from logitlab.checker.specs import FIT, GRADIENT, LOSS, SPECS
 
-OUTLINE = "__outline__"
 _SIGMOID = re.compile("sigm|^exp|^e$|tanh|logistic|logaddexp", re.I)
 _LOG = re.compile("^(x?log|ln$|softplus)")
 # Signs of several classes, of another library's arrays, or of an error that is hidden.
 _FOREIGN = re.compile("softmax|^(torch|tf|jnp|cp|Exception)$", re.I)
 _VARIANTS = "weighted focal categorical"
-
-
-class Outline(NamedTuple):
-    """What a file's text shows, whether or not its lines ran."""
-
-    assigned: set[str]  # at the top level. An attribute has a dot before it
-    redefined: set[str]  # as in a notebook, where earlier cells meant the earlier one
-    words: Counter[str]
-
-
-class Absent:
-    """Stands for a base class that could not be imported."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +45,8 @@ class Candidate:
 
     @cached_property
     def outline(self) -> Outline:
-        return self.scope.get(OUTLINE) or Outline(
-            {*self.scope}, set(), Counter(self.used)
-        )
+        without_a_file = Outline({*self.scope}, set(), Counter(self.used))
+        return self.scope.get(OUTLINE) or without_a_file
 
     @cached_property
     def made_with(self) -> dict[str, inspect.Parameter]:
@@ -156,43 +139,3 @@ def _is_logistic(c: Candidate, found: list[Candidate]) -> bool:
     losses = (o for o in found if o.claimed and o.role == LOSS)
     rivals += (o for o in losses if not any(map(_LOG.search, o.used)))  # squared error
     return has_sigmoid and not rivals and c.role in (GRADIENT, FIT, "predict")
-
-
-def methods(owner: type) -> dict[str, Any]:
-    """The class's functions, with those it inherits from its own file."""
-    found = {name: inspect.getattr_static(owner, name, None) for name in dir(owner)}
-    found = {name: getattr(it, "__func__", it) for name, it in found.items()}
-    return {
-        name: it
-        for name, it in found.items()
-        if inspect.isfunction(it) and it.__module__ == owner.__module__
-    }
-
-
-def parameters(function: Any) -> dict[str, inspect.Parameter]:
-    """Those that have names. A compiled function may show none."""
-    try:
-        every = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return {}
-    return {p.name: p for p in every if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
-
-
-def reach(function: Any, owner: type | None, kind: str = "") -> set[str]:
-    """The globals and attributes that it names, directly or through its helpers.
-
-    `kind` keeps only those in one kind of instruction, such as LOAD_GLOBAL.
-    """
-    function = inspect.unwrap(function)
-    if not inspect.isfunction(function):
-        return set()
-    helpers = function.__globals__ | (methods(owner) if owner else {})
-    codes, used = [function.__code__], set(function.__code__.co_freevars)
-    for code in codes:
-        codes += filter(inspect.iscode, code.co_consts)
-        for name in set(code.co_names) - used:
-            used.add(name)
-            if getattr(helpers.get(name), "__globals__", None) is function.__globals__:
-                codes.append(helpers[name].__code__)
-    steps = (step for code in codes for step in dis.get_instructions(code))
-    return {step.argval for step in steps if step.opname == kind} if kind else used

@@ -1,5 +1,6 @@
 """The verdict on a fit that is not the lab's: does it reach an easy optimum?"""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
@@ -79,9 +80,15 @@ def is_there(w: np.ndarray) -> bool:
     return _gain(w) >= _REACHED
 
 
-def judge(answered: list[tuple[Reading, Parts]]) -> list[Trial]:
+def judge(answers: Iterable[tuple[Reading, Parts]]) -> list[Trial]:
     """One trial that decides it, or else the failure of each reading."""
-    ends = {r: r.answer(parts, run(r).args) for r, parts in answered}
+    ends = {}
+    for reading, parts in answers:
+        ends[reading] = reading.answer(parts, run(reading).args)
+        if is_there(ends[reading]):
+            break
+    if not ends:
+        return []
     reading = max(ends, key=lambda r: _gain(ends[r]))
     takes, runs = reading.binding.takes, [ends[reading]]
     for settings in _OTHER_RATES if "lr" in takes else _LONG_RUN:

@@ -15,7 +15,7 @@ from logitlab.checker.layouts import COLUMN, LAST, ROWS, Layout
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS, Spec
 from logitlab.core import sigmoid
 
-KEPT = "its own "  # before the name of a variable that is not handed back
+KEPT = "local "  # before the name of a variable that is not handed back
 _SETTINGS = {"n": 2, "d": 2, "batch": 10, "lr": 1.0, "iters": 1, "tol": 1e-9}
 _NOT_THE_KIND = "This is not the kind of answer wanted."
 

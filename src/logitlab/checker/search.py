@@ -7,15 +7,16 @@ import numpy as np
 
 from logitlab.checker import names, optimum
 from logitlab.checker.answers import ALLOWANCES, Parts, labs_pick, picks
-from logitlab.checker.binding import bindings
 from logitlab.checker.crashes import is_for_want_of_a_line, telling_crash
 from logitlab.checker.evidence import conviction, unchecked
 from logitlab.checker.find import Candidate
+from logitlab.checker.guesses import bindings
 from logitlab.checker.judge import Trial, judge, roughly, verdict
 from logitlab.checker.layouts import APART, ONES, ROWS, layouts
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import GRADIENT, LOSS, Case
 
+Answers = Iterator[tuple[Reading, Parts]]
 Outcomes = dict[Reading, Parts | Fault]
 _MOST_JUDGED = 12  # of the readings that give a wrong answer, the plainest
 _DIFFERS = (
@@ -28,60 +29,48 @@ def try_candidate(c: Candidate) -> Trial:
     readings = [Reading(b, layout, labs_pick(b)) for b, layout in layouts(bindings(c))]
     if not readings:
         return unchecked(c, "The checker cannot tell what to pass it.")
-
-    # 1. One reading that is right settles it.
+    first = readings[0]
     outcomes: Outcomes = {}
-    answered: list[tuple[Reading, Parts]] = []
-    failures: list[Trial] = []
-    for reading, parts in _answers(readings, outcomes):
-        if optimum.applies(reading):
-            answered.append((reading, parts))
-            if optimum.is_there(reading.answer(parts, _probe(reading).args)):
-                break
-            continue
-        for match in _variants(reading):
-            if _gives(match, parts):
-                failures.append(judge(match))
-                if failures[-1].sound:
-                    return failures[-1]
-        # An answer for each row is worth nothing unless it is right.
-        if reading.layout.holder != ROWS and (
-            c.role != LOSS or parts[reading.pick[0]].size == 1
-        ):
-            answered.append((reading, parts))
-
-    # 2. Otherwise, find the failure that says most.
-    if answered and optimum.applies(readings[0]):
-        failures = optimum.judge(answered)
-    elif not failures:
-        failures = [judge(reading) for reading, _ in answered[:_MOST_JUDGED]]
-    failures.sort(key=lambda trial: not trial.named)
-    if readings[0].binding.strict:
-        trial = failures[0] if failures else judge(readings[0])
-        return (
-            _may_be_ours(c, trial) if is_for_want_of_a_line(trial.error, c) else trial
-        )
-    if not failures:
-        return _without_an_answer(readings[0], outcomes)
-    best = failures[0]
+    answers = _answers(readings, outcomes)
+    trials = optimum.judge(answers) if optimum.applies(first) else _exactly(answers)
+    trials.sort(key=lambda trial: not trial.named)
+    if first.binding.strict:
+        trial = trials[0] if trials else judge(first)
+        lacks_a_line = is_for_want_of_a_line(trial.error, c)
+        return _may_be_ours(c, trial) if lacks_a_line else trial
+    if not trials:
+        return _without_an_answer(first, outcomes)
+    best = trials[0]
     if best.sound:
         return best
-
-    # 3. It is wrong only if our guesses cannot be to blame.
-    if best.finding.verdict == "unchecked":
+    if not best.wrong:
         return unchecked(c, best.finding.cause)
+    # It is wrong only if our guesses cannot be to blame.
     hint = best.finding.cause if best.named else "Add the wrapper."
-    cause = f"{_DIFFERS} {hint}"
-    return conviction(c, failures) or unchecked(c, cause, best.finding)
+    return conviction(c, trials) or unchecked(c, f"{_DIFFERS} {hint}", best.finding)
+
+
+def _exactly(answers: Answers) -> list[Trial]:
+    """The first reading that is right, or else the failures that say most."""
+    near_misses, others = [], []
+    for reading, parts in answers:
+        for match in _variants(reading):
+            if _gives(match, parts):
+                near_misses.append(judge(match))
+                if near_misses[-1].sound:
+                    return near_misses[-1:]
+        # An answer for each row is worth nothing unless it is right.
+        per_row = reading.spec.name == LOSS and parts[reading.pick[0]].size > 1
+        if not (per_row or reading.layout.holder == ROWS):
+            others.append(reading)
+    return near_misses or [judge(reading) for reading in others[:_MOST_JUDGED]]
 
 
 def _probe(reading: Reading) -> Case:
     return optimum.run(reading) if optimum.applies(reading) else reading.spec.probe
 
 
-def _answers(
-    readings: list[Reading], outcomes: Outcomes
-) -> Iterator[tuple[Reading, Parts]]:
+def _answers(readings: list[Reading], outcomes: Outcomes) -> Answers:
     """Each reading that gives numbers of the right size. Calls go in `outcomes`."""
     arrays_work = False
     multiplies = readings[0].binding.candidate.used & {"dot", "matmul", "T"}
@@ -149,11 +138,8 @@ def _without_an_answer(first: Reading, outcomes: Outcomes) -> Trial:
     reading, unavoidable = telling_crash(faults)
     fault = faults[reading]
     crash = verdict(reading, "wrong", fault.cause, _probe(reading), fault)
-    return (
-        crash
-        if unavoidable and len(faults) == len(outcomes)
-        else _may_be_ours(c, crash)
-    )
+    always = len(faults) == len(outcomes)
+    return crash if always and unavoidable else _may_be_ours(c, crash)
 
 
 def _may_be_ours(c: Candidate, crash: Trial) -> Trial:

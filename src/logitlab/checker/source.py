@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 
 from logitlab.checker import calling
 from logitlab.checker.blame import examine
-from logitlab.checker.find import OUTLINE, Absent, Outline, find
+from logitlab.checker.find import find
+from logitlab.checker.outline import OUTLINE, Absent, Outline
 from logitlab.checker.report import Report
 from logitlab.checker.specs import SPECS, absent
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from logitlab.checker.binding import bindings
 from logitlab.checker.find import Candidate
+from logitlab.checker.guesses import bindings
 from logitlab.checker.judge import Trial
 from logitlab.checker.specs import SPECS
 

@@ -106,6 +106,7 @@ def test_a_crash_in_every_reading_is_wrong(right, wrong, error, line):
     ("plain", "particular"),
     [
         ("np.zeros(X.shape[1])", "np.zeros(5)"),
+        ("np.zeros(X.shape[1])", "np.zeros(10)"),
         ("np.zeros(X.shape[1])", "np.zeros(30)"),
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], np.float_)"),
         ("np.zeros(X.shape[1])", "np.zeros(X.toarray().shape[1])"),
@@ -151,6 +152,12 @@ def slope(X, y, w, l2):
     return X.T @ (sigmoid(X @ w) - y) / len(y) + l2 * w
 """
     assert findings(source)[-1].verdict == "unchecked"
+
+
+def test_a_helper_that_we_chose_does_not_condemn_the_fit_that_takes_it():
+    source = STYLES["separate_bias_and_helpers_as_arguments"]["source"]
+    fit = findings(GRADIENT + source)[-1]
+    assert (fit.name, fit.verdict) == ("gradient_descent", "unchecked")
 
 
 def test_the_labs_function_is_not_wrong_for_want_of_a_package():

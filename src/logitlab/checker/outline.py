@@ -1,0 +1,63 @@
+"""What a reader's code shows without being called."""
+
+import dis
+import inspect
+from collections import Counter
+from typing import Any, NamedTuple
+
+OUTLINE = "__outline__"  # where a file's namespace keeps it
+
+
+class Outline(NamedTuple):
+    """What a file's text shows, whether or not its lines ran."""
+
+    assigned: set[str]  # at the top level. An attribute has a dot before it
+    redefined: set[str]  # as in a notebook, where earlier cells meant the earlier one
+    words: Counter[str]
+
+
+class Absent:
+    """Stands for a base class that could not be imported."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+
+def methods(owner: type) -> dict[str, Any]:
+    """The class's functions, with those it inherits from its own file."""
+    found = {name: inspect.getattr_static(owner, name, None) for name in dir(owner)}
+    found = {name: getattr(it, "__func__", it) for name, it in found.items()}
+    return {
+        name: it
+        for name, it in found.items()
+        if inspect.isfunction(it) and it.__module__ == owner.__module__
+    }
+
+
+def parameters(function: Any) -> dict[str, inspect.Parameter]:
+    """Those that have names. A compiled function may show none."""
+    try:
+        every = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return {}
+    return {p.name: p for p in every if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+
+
+def reach(function: Any, owner: type | None, kind: str = "") -> set[str]:
+    """The globals and attributes that it names, directly or through its helpers.
+
+    `kind` keeps only those in one kind of instruction, such as LOAD_GLOBAL.
+    """
+    function = inspect.unwrap(function)
+    if not inspect.isfunction(function):
+        return set()
+    helpers = function.__globals__ | (methods(owner) if owner else {})
+    codes, used = [function.__code__], set(function.__code__.co_freevars)
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+        for name in set(code.co_names) - used:
+            used.add(name)
+            if getattr(helpers.get(name), "__globals__", None) is function.__globals__:
+                codes.append(helpers[name].__code__)
+    steps = (step for code in codes for step in dis.get_instructions(code))
+    return {step.argval for step in steps if step.opname == kind} if kind else used
