@@ -30,7 +30,8 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
         return _as_a_helper(trial, c, sound) or trial
     if trial.wrong or c.role != GRADIENT:
         return trial
-    beside = [r for r in sound if r.binding.candidate.owner is c.owner]
+    alike = (r for r in sound if r.layout.single == reading.layout.single)
+    beside = [r for r in alike if r.binding.candidate.owner is c.owner]
     losses = [r for r in beside if r.spec.name == LOSS]
     fits = [r for r in beside if r.spec.name == FIT]
     broken = {t.finding.role for t in trials if t.wrong}

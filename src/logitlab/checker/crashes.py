@@ -10,7 +10,11 @@ from logitlab.checker.outline import Absent, methods, reach
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FITS
 
-_MISCALLED = re.compile(r"(?<!NoneType)' object is not callable|(function|method)' obj")
+# A number called, a function indexed, or an @ where a * belongs.
+_MISCALLED = re.compile(
+    r"(?<!NoneType)' object is not callable|(function|method)' object"
+    r"|for @: (?!.*NoneType)|matmul.*not have enough dimensions"
+)
 _MISSHAPEN = re.compile("not aligned|matmul|broadcast|concatenation")
 
 

@@ -50,15 +50,21 @@ def run(reading: Reading, lr: float = _RATE, updates: int = _UPDATES) -> Case:
 
 
 def _end(
-    reading: Reading, lr: float = _RATE, updates: int = _UPDATES, stretch: float = 1
+    reading: Reading,
+    lr: float = _RATE,
+    updates: int = _UPDATES,
+    y: np.ndarray = _Y,
+    stretch: float = 1,
 ) -> np.ndarray:
     """Where the fit ends, or NaNs. To stretch X is to raise a rate that is fixed."""
-    X, y, *_ = run(reading).args
+    X = run(reading).args[0]
     scale = np.full(X.shape[1], stretch)
     if reading.layout.bias != ONES:
         scale[0] = 1
     with suppress(Fault):
-        return np.asarray(reading(X * scale, y, lr, updates)[0] * scale)
+        w = reading(X * scale, y, lr, updates)[0]
+        if w.shape == scale.shape:
+            return np.asarray(w * scale)
     return scale * np.nan
 
 
@@ -112,7 +118,8 @@ def judge(answers: Iterable[tuple[Reading, Parts]]) -> list[Trial]:
     if settles and np.allclose(_end(reading, 0.1, 1000), runs[0], rtol=0.01):
         return [verdict(reading, "right", note="with a penalty, or an early stop")]
     near = _gain(w) > (_WELL_ON if held_back else _NEAR)
-    if near and _heeds_the_labels(reading, runs[0]):
+    # Numbers that are near it by chance stay so with the classes swapped.
+    if near and _gain(_end(reading, y=1 - _Y)) < _gain(runs[0]) - _WELL_ON:
         note = "but it ends short of the optimum, as batches or an early stop do"
         return [verdict(reading, "right", note=note)]
     ignores_rate = w.any() and np.array_equal(runs[0], runs[-1])
@@ -139,14 +146,6 @@ def _known_mistake(ends: dict[Reading, np.ndarray]) -> Trial | None:
             if np.allclose(w, end, rtol=0.02, atol=1e-9):
                 return verdict(reading, "wrong", cause, run(reading), w, named=True)
     return None
-
-
-def _heeds_the_labels(reading: Reading, w: np.ndarray) -> bool:
-    """Numbers that are near the optimum by chance stay so with the classes swapped."""
-    X, y, *settings = run(reading).args
-    with suppress(Fault):
-        return bool(_gain(reading(X, 1 - y, *settings)[0]) < _gain(w) - _WELL_ON)
-    return False
 
 
 def _is_held_back(w: np.ndarray) -> bool:

@@ -87,6 +87,7 @@ class Model:
         ("np.dot(X.T, self.errors(X, y))", "self.errors(X, y)", "ValueError: oper", 14),
         ("step = np", "step += np", "UnboundLocalError", 13),
         ("self.lr * step", "self.lr(step)", "TypeError", 14),
+        ("self.lr * step", "self.lr @ step", "ValueError: matmul", 14),
         ("append(step)", "append[step]", "TypeError", 15),
         ("errors(self, X, y)", "errors(X, y)", "TypeError", 13),
         ("np.zeros", "np.zeroes", "AttributeError", 11),
@@ -288,6 +289,20 @@ def fit(X, y):
 """
     assert findings(source)[1].verdict == "right"
     assert findings(source.replace("w - 0.01", "w + 0.01"))[1].verdict == "unchecked"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        FIT.replace("return w, b", "return w if lr > 0.1 else w[1:], b").replace(
+            "- y", "- y / 2"
+        ),
+        GRADIENT + "def loss(x, y, w, b):\n"
+        "    return sum(np.logaddexp(0, z) - t * z for z, t in zip(w * x + b, y))",
+    ],
+)
+def test_an_answer_of_an_odd_shape_does_not_stop_the_check(source):
+    assert len(findings(source)) == 1 + source.count("def ")
 
 
 def test_a_fit_may_subtract_its_bias():
