@@ -39,7 +39,8 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
     climbs = fits or any("likelihood" in loss.allowance for loss in losses)
     if "likelihood" in reading.allowance and not climbs and (losses or FIT in broken):
         return judge(reading._replace(allowance=""))  # so it is simply negated
-    if reading.binding.has_a_stray_setting:  # which may be a penalty on another scale
+    # What we guessed, or left as it was, may be a penalty too.
+    if not all(r.binding.is_known for r in (reading, *losses)):
         return trial
     if LOSS not in broken:  # or else the other losses may be built on that one
         with suppress(Fault):

@@ -38,10 +38,10 @@ class Binding:
         return {meaning for source in sources for meaning in source.values()}
 
     @property
-    def has_a_stray_setting(self) -> bool:
-        """Whether it is left at a number that we do not know, such as C=1."""
+    def is_known(self) -> bool:
+        """Whether it is sure, and is left at no strange number, such as C=1."""
         c = self.candidate
-        return any(
+        return self.sure and not any(
             type(p.default) in (int, float) and p.default and names.meaning(n) != "flag"
             for n, p in (c.made_with | c.parameters).items()
             if n not in self.meanings
@@ -58,17 +58,17 @@ class Binding:
         state = {name: values[meaning] for name, meaning in self.state.items()}
         function = c.function
         attributes: Named = {}
-        if c.owner:
-            instance = _call(c.owner, c.made_with, self.constructor, values)
-            function = getattr(instance, c.attribute)
-            attributes = getattr(instance, "__dict__", {})
-            attributes.update(state)
-        before = {} if c.role in FITS else dict(attributes)
         shared = state.keys() & c.outline.assigned
         with ExitStack() as undo:
             for name in shared:
                 undo.callback(c.scope.update, {name: c.scope.get(name)})
                 c.scope[name] = state[name]
+            if c.owner:
+                instance = _call(c.owner, c.made_with, self.constructor, values)
+                function = getattr(instance, c.attribute)
+                attributes = getattr(instance, "__dict__", {})
+                attributes.update(state)
+            before = {} if c.role in FITS else dict(attributes)
             with first_frame(c.scope) as variables:
                 result = _call(function, c.parameters, self.arguments, values)
             variables.update((name, c.scope[name]) for name in shared)

@@ -62,7 +62,7 @@ def _convicts(trial: Trial, reading: Reading) -> bool:
         return False  # its caller may want them
     if c.role == "predict":  # labels say so little that a bad guess may match a mistake
         return trial.named and b.sure
-    plain = b.sure and reading.layout.is_usual and not b.has_a_stray_setting
+    plain = b.is_known and reading.layout.is_usual
     return trial.named or (plain and _is_right_in_part(reading))
 
 

@@ -22,14 +22,15 @@ _FORMS = {
     **dict.fromkeys(FITS, ("X y", "X")),
 }
 _SETTINGS = {"lr", "iters", "threshold", "penalty", "tol"}
-_MOST_GUESSES = 24
+_SEVERAL = {"flag", "penalty"}  # which more than one parameter may mean
+_MOST_GUESSES = {True: 24, False: 8}  # by whether its name claims the role
 
 
 def bindings(c: Candidate) -> list[Binding]:
     """Each way to call it: by its names, with guesses at those that say nothing."""
     found = []
     for form in _FORMS[c.role]:
-        for binding in islice(_guesses(c, form.split()), _MOST_GUESSES):
+        for binding in islice(_guesses(c, form.split()), _MOST_GUESSES[c.claimed]):
             if _is_the_labs(c, binding.arguments):
                 return [Binding(c, binding.arguments, {}, {}, sure=True, strict=True)]
             found.append(binding)
@@ -46,6 +47,8 @@ def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
     given = {*arguments.values(), *constructor.values()}
     state, complete = _state(c, given)
     given.update(state.values())
+    if unknown and not c.claimed:
+        return
     blanks += unknown
     hints, labelled = {*map(names.meaning, blanks)}, "y" in lab and "y" not in form
     # A number given for a file's name would be taken for an open file, and closed.
@@ -53,7 +56,7 @@ def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
         return
     missing = [m for m in form if m not in given]
     spare = [m for m in (*lab, "w", "b", "n", "penalty") if m in extras - given]
-    spare += ["other"] if unknown else []
+    spare += ["other", "mapping"] if unknown else []
     clear = not blanks or (c.role, len(blanks)) == ("sigmoid", 1)
     sure = complete and clear and not (labelled or given & HELPERS)
     for guess in permutations(dict.fromkeys(missing + spare), len(blanks)):
@@ -106,7 +109,7 @@ def _by_name(
         meaning = names.meaning(name)
         if names.role(name) in allowed:
             found[name] = names.role(name)
-        elif meaning in allowed and (claims.count(meaning) < 2 or meaning == "flag"):
+        elif meaning in allowed and (claims.count(meaning) < 2 or meaning in _SEVERAL):
             found[name] = meaning
     # alpha comes last, as it is the rate only if nothing else is.
     for name in sorted(own.keys() - required, key=lambda name: (name == "alpha", name)):
@@ -124,6 +127,8 @@ def _by_name(
             cuts_the_score = meaning == "threshold" and default == 0
             if isinstance(default, int | float | None) and not cuts_the_score:
                 found[name] = meaning
+        elif isinstance(default, int | float) and meaning not in ("b", "d"):
+            continue  # t1=10 is no array of targets
         elif not fit or meaning in ("X", "y", "d"):  # a fit keeps its own start
             found[name] = meaning
     return found, [name for name in required if name not in found]
@@ -131,9 +136,11 @@ def _by_name(
 
 def _state(c: Candidate, given: set[str]) -> tuple[Meanings, bool]:
     """The attributes and globals that we can set for it, and whether that is all."""
+    called = c.function, methods(c.owner).get("__init__") if c.owner else None
     needed = {
         name
-        for name in reach(c.function, c.owner, "LOAD_GLOBAL") & c.outline.assigned
+        for function in called
+        for name in reach(function, c.owner, "LOAD_GLOBAL") & c.outline.assigned
         if not (callable(c.scope.get(name)) or inspect.ismodule(c.scope.get(name)))
         if name not in c.scope or hasattr(c.scope[name], "shape") or names.meaning(name)
     }

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logitlab.checker.binding import Binding
+from logitlab.checker.find import Candidate
 from logitlab.checker.specs import FITS, GRADIENT, SPECS
 
 FLAT, COLUMN, ROW = (-1,), (-1, 1), (1, -1)
@@ -24,14 +25,15 @@ class Layout(NamedTuple):
     y_shape: tuple[int, ...] = FLAT
     signs: bool = False  # the labels are -1 and 1
     single: bool = False  # there is one feature, shaped as y is
+    labels: str = ""  # which column of X they are, if they are not passed apart
     holder: str = ""  # what holds the data, if not arrays
 
     @property
     def is_usual(self) -> bool:
         return not (self.holder or self.single)
 
-    def arrange(self, lab: dict[str, Any], labelled: bool) -> dict[str, Any]:
-        """The lab's values, laid out this way. If `labelled`, y is X's last column."""
+    def arrange(self, lab: dict[str, Any]) -> dict[str, Any]:
+        """The lab's values, laid out this way."""
         values = dict(lab)
         if "w" in lab and self.bias in (APART, LAST):
             values["w"] = lab["w"][1:] if self.bias == APART else np.roll(lab["w"], -1)
@@ -39,8 +41,8 @@ class Layout(NamedTuple):
             return values
         X = lab["X"] if self.bias == ONES else lab["X"][:, 1:]
         values["d"] = X.shape[1]
-        if labelled:
-            X = np.c_[X, lab["y"]]
+        if self.labels:
+            X = np.c_[X, lab["y"]] if self.labels == "last" else np.c_[lab["y"], X]
         if self.single and X.shape[1] == 1:
             X = X.reshape(self.y_shape)
         y = 2 * lab["y"] - 1 if self.signs else lab["y"]
@@ -56,7 +58,7 @@ class Layout(NamedTuple):
         return values
 
     def _held(self, key: str, array: np.ndarray) -> Any:
-        if self.holder == FRAMES and key in "Xy":
+        if self.holder == FRAMES and key in ("Xy" if self.y_shape == FLAT else "X"):
             pandas = sys.modules["pandas"]
             return pandas.Series(array) if array.ndim == 1 else pandas.DataFrame(array)
         if self.holder == MATRICES:
@@ -69,6 +71,7 @@ class Layout(NamedTuple):
             f"w as {_SHAPES[self.w_shape]}": self.w_shape != FLAT,
             f"y as {_SHAPES[self.y_shape]}": self.y_shape != FLAT,
             "labels -1 and 1": self.signs,
+            f"y as the {self.labels} column of X": bool(self.labels),
             self.holder: bool(self.holder),
         }
 
@@ -93,8 +96,9 @@ def _usual(binding: Binding) -> list[Layout]:
             biases = [APART, FIRST, LAST, ONES]
     tabular = "X" in SPECS[role].inputs
     return [
-        Layout(bias, transposed, w_shape, y_shape, signs)
-        for signs, transposed, w_shape, y_shape, bias in product(
+        Layout(bias, transposed, w_shape, y_shape, signs, labels=labels)
+        for labels, signs, transposed, w_shape, y_shape, bias in product(
+            ("last", "first") if "y" in {*SPECS[role].required} - takes else ("",),
             (False, True) if "y" in takes and role != "predict" else (False,),
             (False, True) if "X" in takes else (False,),
             _SHAPES if tabular and "w" in takes else [FLAT],
@@ -109,19 +113,25 @@ def _unusual(binding: Binding, layout: Layout) -> Iterator[Layout]:
     tabular = "X" in SPECS[c.role].inputs
     if binding.strict and tabular:
         return
-    plain = Layout(layout.bias, signs=layout.signs)
+    plain = layout._replace(transposed=False, w_shape=FLAT, y_shape=FLAT)
     holders = [ROWS] if c.role not in FITS and passed & {*"Xyzp", "x1"} else []
     if tabular:
         holders += [LISTS, FRAMES] if "pandas" in sys.modules else [LISTS]
     if layout == plain:
         yield from (layout._replace(holder=holder) for holder in holders)
-    # np.matrix would excuse a * for an @, so the file must show some sign of it.
-    if layout.y_shape != FLAT and c.outline.words.keys() & {
-        "mat",
-        "matrix",
-        "asmatrix",
-    }:
+    if layout.y_shape == COLUMN and FRAMES in holders and not layout.transposed:
+        yield layout._replace(holder=FRAMES)
+    if layout.y_shape != FLAT:
         yield layout._replace(holder=MATRICES)
     if tabular and "X" in binding.takes and not (layout.signs or layout.transposed):
         for holder in ("", *holders) if layout == plain else ("",):
             yield layout._replace(single=True, holder=holder)
+
+
+def may_hide_a_bug(c: Candidate, layout: Layout) -> bool:
+    """One feature hides a missing .T, and np.matrix a * for an @."""
+    if layout.holder == MATRICES:
+        return c.outline.words.keys().isdisjoint(
+            ["mat", "matrix", "asmatrix", "matlib"]
+        )
+    return layout.single and not c.used.isdisjoint(["dot", "matmul", "T"])

@@ -113,17 +113,17 @@ def judge(answers: Iterable[tuple[Reading, Parts]]) -> list[Trial]:
     if trial := _known_mistake(ends):
         return [trial]
     held_back = _is_held_back(w)
+    near = _gain(w) > (_WELL_ON if held_back else _NEAR)
     # A penalty has an optimum of its own, which another rate finds too.
     settles = held_back and "lr" in takes
-    if settles and np.allclose(_end(reading, 0.1, 1000), runs[0], rtol=0.01):
-        return [verdict(reading, "right", note="with a penalty, or an early stop")]
-    near = _gain(w) > (_WELL_ON if held_back else _NEAR)
-    # Numbers that are near it by chance stay so with the classes swapped.
-    if near and _gain(_end(reading, y=1 - _Y)) < _gain(runs[0]) - _WELL_ON:
-        note = "but it ends short of the optimum, as batches or an early stop do"
+    settles = settles and np.allclose(_end(reading, 0.1, 1000), runs[0], rtol=0.01)
+    # Numbers that look so by chance stay as they are with the classes swapped.
+    if (near or settles) and _gain(_end(reading, y=1 - _Y)) < _gain(runs[0]) / 2:
+        short = "but it ends short of the optimum, as batches or an early stop do"
+        note = "with a penalty, or an early stop" if settles else short
         return [verdict(reading, "right", note=note)]
     ignores_rate = w.any() and np.array_equal(runs[0], runs[-1])
-    if near or ignores_rate or not {"lr", "iters"} <= takes:
+    if near or settles or ignores_rate or not {"lr", "iters"} <= takes:
         cause = (
             "It misses the optimum, but its rate or its number of updates is fixed. "
             "Make both parameters."

@@ -1,6 +1,7 @@
 """One way to read a function, so that it takes and answers in the lab's terms."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Set
 from copy import copy
 from typing import Any, NamedTuple
@@ -41,11 +42,6 @@ class Reading(NamedTuple):
         spec = SPECS[self.binding.candidate.role]
         return spec.for_one_feature() if self.layout.single else spec
 
-    @property
-    def labelled(self) -> bool:
-        """Whether the labels are X's last column."""
-        return "y" in self.spec.inputs and "y" not in self.binding.takes
-
     def __call__(self, *args: Any) -> tuple[np.ndarray, str]:
         """The answer in the lab's terms, and the first warning."""
         parts, warning = self.run(args)
@@ -76,12 +72,13 @@ class Reading(NamedTuple):
 
     def _values(self, args: tuple[Any, ...]) -> dict[str, Any]:
         """All that the function may be given, by meaning, laid out as it wants."""
-        values = self.layout.arrange(self._lab_values(args), self.labelled)
+        values = self.layout.arrange(self._lab_values(args))
         if self.spec.name in FITS:
             values["threshold"] = 1e-9  # which to a fit can only be a tolerance
         # What a function or its constructor may require, where the lab does not say.
         data = {"X": np.eye(2), "y": np.arange(2), "w": np.zeros(2), "b": 0}
         settings = _SETTINGS | {"flag": True, "other": 1, "penalty": self.penalty}
+        values["mapping"] = defaultdict(lambda: 1)
         if "rng" in self.binding.takes:
             values["rng"] = np.random.default_rng(0)
         return data | settings | values
@@ -184,7 +181,6 @@ class Reading(NamedTuple):
         remarks = {
             self.layout.bias: free and "X" in b.takes,
             **self.layout.remarks(),
-            "y as the last column of X": self.labelled,
             f"with {', '.join(sorted(b.state))} set": bool(b.state),
             f"the answer in {' and '.join(self.pick[::-1])}": not lab_pick,
         }

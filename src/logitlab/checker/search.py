@@ -12,7 +12,7 @@ from logitlab.checker.evidence import conviction, unchecked
 from logitlab.checker.find import Candidate
 from logitlab.checker.guesses import bindings
 from logitlab.checker.judge import Trial, judge, roughly, verdict
-from logitlab.checker.layouts import APART, ONES, ROWS, layouts
+from logitlab.checker.layouts import APART, ONES, ROWS, layouts, may_hide_a_bug
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import GRADIENT, LOSS, Case
 
@@ -72,29 +72,29 @@ def _probe(reading: Reading) -> Case:
 
 def _answers(readings: list[Reading], outcomes: Outcomes) -> Answers:
     """Each reading that gives numbers of the right size. Calls go in `outcomes`."""
-    arrays_work = False
-    multiplies = readings[0].binding.candidate.used & {"dot", "matmul", "T"}
+    runs = arrays_work = False
     for reading in readings:
+        b, layout, call = reading.binding, reading.layout, reading
         # A bug must not pass for a stranger convention, where plain arrays will do.
-        narrow_fit = reading.layout.single and optimum.applies(reading)
-        if arrays_work and (reading.layout.holder == ROWS or narrow_fit):
+        narrow_fit = layout.single and optimum.applies(reading)
+        only_excuses_a_crash = may_hide_a_bug(b.candidate, layout)
+        if (arrays_work and (layout.holder == ROWS or narrow_fit)) or (
+            runs and only_excuses_a_crash
+        ):
             continue
-        call, probe = reading, _probe(reading)
-        if reading.layout.bias != ONES and "w" not in reading.binding.takes:
+        if layout.bias != ONES and "w" not in b.takes:
             call = reading.laid_out(bias=APART)  # the same call, so make it once
         if call not in outcomes:
             try:
-                outcomes[call] = call.run(probe.args)[0]
+                outcomes[call], runs = call.run(_probe(reading).args)[0], True
             except Fault as fault:
                 outcomes[call] = fault
         parts = outcomes[call]
-        # One feature hides a missing .T, so it may excuse such code, but not pass it.
-        if isinstance(parts, Fault) or (reading.layout.single and multiplies):
+        if isinstance(parts, Fault) or only_excuses_a_crash:
             continue
         size = np.size(reading.spec.reference(*reading.spec.probe.args))
-        for pick in picks(reading.binding, reading.layout.bias, parts, size):
-            if reading.layout.holder != ROWS and parts[pick[-1]].size <= size:
-                arrays_work |= not reading.layout.single
+        for pick in picks(b, layout.bias, parts, size):
+            arrays_work |= layout.is_usual and parts[pick[-1]].size <= size
             yield reading._replace(pick=pick), parts
 
 

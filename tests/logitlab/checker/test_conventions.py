@@ -127,10 +127,11 @@ def test_a_crash_that_other_input_would_avoid_is_not_wrong(plain, particular):
     ("setup", "slope"),
     [
         ("x, w = np.c_[np.ones(len(x)), x], np.zeros(2)", "x.T @ (sigmoid(x @ w) - y)"),
+        ("w = np.zeros((x.shape[1], 1))", "x.T * (sigmoid(x * w) - y)"),
         ("w = 0.0", "np.dot(x, sigmoid(w * x) - y)"),
     ],
 )
-def test_products_that_suit_one_feature_only_are_no_crash(setup, slope):
+def test_products_that_suit_one_feature_or_matrices_are_no_crash(setup, slope):
     _, fit = findings(f"""
 def fit(x, y, lr, iters):
     {setup}
@@ -204,8 +205,9 @@ class Model:
         self.settings = settings
     def fit(self, X, y):
         self.u = np.zeros(X.shape[1])
-        for _ in range(self.settings[1]):
-            self.u -= self.settings[0] * X.T @ (sigmoid(X @ self.u) - y) / len(y)
+        a, k = self.settings
+        for _ in range(k):
+            self.u -= a * X.T @ (sigmoid(X @ self.u) - y) / len(y)
     def predict(self, X):
         return sigmoid(X @ self.u) > 0.5
 """
