@@ -94,7 +94,11 @@ def _against(
                 "penalty's sign and factor in both."
             )
             trial = verdict(gradient, "wrong", cause, case, got)
-            return trial.saying(expected=f"{show(measured)}, with the bias first")
+            trial = trial.saying(expected=f"{show(measured)}, with the bias first")
+            # Unless one is a multiple of the other, it may go with some other loss.
+            if abs(np.linalg.det([(got - plain)[-2:], (measured - plain)[-2:]])) > 1e-4:
+                return unchecked(gradient.binding.candidate, cause, trial.finding)
+            return trial
     if has_penalty and (got - plain) @ w < 0:
         return verdict(gradient, "wrong", OUTWARDS, case, got)
     return None

@@ -39,12 +39,13 @@ class Binding:
 
     @property
     def is_known(self) -> bool:
-        """Whether it is sure, and is left at no strange number, such as C=1."""
+        """Whether it is sure, and left at no setting such as C=1 or kind="l1"."""
         c = self.candidate
         return self.sure and not any(
-            type(p.default) in (int, float) and p.default and names.meaning(n) != "flag"
+            (type(p.default) in (int, float, str) and p.default)
+            or names.meaning(n) == "penalty"
             for n, p in (c.made_with | c.parameters).items()
-            if n not in self.meanings
+            if n not in self.meanings and names.meaning(n) != "flag"
         )
 
     def call(self, values: Mapping[str, Any]) -> tuple[Any, Named, Named]:

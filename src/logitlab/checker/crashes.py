@@ -1,5 +1,6 @@
 """Whether a crash is the function's own, or may come from what we gave it."""
 
+import dis
 import inspect
 import re
 import traceback
@@ -16,6 +17,7 @@ _MISCALLED = re.compile(
     r"|for @: (?!.*NoneType)|matmul.*not have enough dimensions"
 )
 _MISSHAPEN = re.compile("not aligned|matmul|broadcast|concatenation")
+_SPARSE = "sparse", "csr_matrix", "CountVectorizer", "TfidfVectorizer"
 
 
 def telling_crash(faults: Mapping[Reading, Fault]) -> tuple[Reading, bool]:
@@ -53,19 +55,30 @@ def is_unavoidable(error: BaseException | None, reading: Reading) -> bool:
         return False
     if isinstance(error, AttributeError):
         return _is_never_set(error, c)
+    if isinstance(error, UnboundLocalError):
+        return _is_read_first(error)
     # The rest depend on the call, so it must be sure, and fail on a long table too.
     X, *rest = max(reading.spec.ordinary, key=lambda case: len(case.args[0])).args
     try:
         reading.run((X, rest[0], 0.01, 1000) if c.role in FITS else (X, *rest))
     except Fault as fault:
-        ours = {0, 1, 2, 3, len(X)}
         sizes = set(map(int, re.findall(r"\d+", str(fault.error))))
+        dense = c.outline.words.keys().isdisjoint(_SPARSE)  # a sparse * is an @
+        ours = dense and len(X) in sizes and sizes <= {0, 1, 2, 3, len(X)}
         return (reading.binding.sure and type(fault.error) is type(error)) and bool(
-            isinstance(error, UnboundLocalError | RecursionError)
+            isinstance(error, RecursionError)
             or _is_a_miscall(str(error), c)
-            or (_MISSHAPEN.search(str(error)) and len(X) in sizes and sizes <= ours)
+            or (_MISSHAPEN.search(str(error)) and ours)
         )
     return False
+
+
+def _is_read_first(error: UnboundLocalError) -> bool:
+    """If it is set further up, some option or other data may lead there."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    above = (s for s in dis.get_instructions(frame.f_code) if s.offset < frame.f_lasti)
+    stored = " ".join(s.argrepr for s in above if s.opname.startswith("STORE"))
+    return not any(f"'{name}'" in str(error) for name in re.findall(r"\w+", stored))
 
 
 def _is_a_miscall(message: str, c: Candidate) -> bool:

@@ -27,7 +27,7 @@ _MEANINGS = {
     "p": "p pred preds predict prediction predictions predicted hat yhat ypred h hx "
     "prob probs proba probability probabilities a",
     "y": "y ys label labels target targets t true actual ytrain",
-    "b": "b bias intercept theta_0 beta_0 w_0",
+    "b": "b bias intercept theta_0 beta_0",
     "w": "w weights weight theta thetas thetha beta betas coef coefs coeffs "
     "coefficients",
     "X": "x xs features data inputs rows xtrain",

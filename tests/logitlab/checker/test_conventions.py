@@ -114,6 +114,8 @@ def test_a_crash_in_every_reading_is_wrong(right, wrong, error, line):
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[2])"),
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], retired=True)"),
         ("step = np", "for _ in range(len(y) // 64): step = np"),
+        ("step = np", "if self.lr > 5: step = np"),
+        ("X @ self.w) - y", "X * self.w) - y  # X is a csr_matrix"),
         ("history.append(step)", "history.append(_ % (self.epochs // 1000))"),
         ("self.lr * step", "self.lr * step * self.scale\nModel.scale = absent()\n#"),
     ],
@@ -451,6 +453,23 @@ def penalised_gradient(X, y, w, l2):
     return logistic_gradient(X, y, w) + {in_gradient} * np.r_[0, w[1:]]
 """
     assert check_source(source).verdicts["penalised_gradient"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("options", "in_loss", "verdict"),
+    [
+        ("", "l2 * abs(w).sum()", "unchecked"),
+        (", kind='none'", "(kind == 'ridge') * l2 / 2 * w @ w", "right"),
+    ],
+)
+def test_a_gradient_may_go_with_some_other_loss(options, in_loss, verdict):
+    source = f"""
+def loss(X, y, w, l2{options}):
+    return np.mean(np.logaddexp(0, X @ w) - y * (X @ w)) + {in_loss}
+def gradient(X, y, w, l2):
+    return X.T @ (sigmoid(X @ w) - y) / len(y) + l2 * w
+"""
+    assert findings(source)[2].verdict == verdict
 
 
 def test_check_takes_functions_and_classes_and_says_how_it_read_them():
