@@ -16,8 +16,8 @@ _MISCALLED = re.compile(
     r"(?<!NoneType)' object is not callable|(function|method)' object"
     r"|for @: (?!.*NoneType)|matmul.*not have enough dimensions"
 )
-_MISSHAPEN = re.compile("not aligned|matmul|broadcast|concatenation")
-_SPARSE = "sparse", "csr_matrix", "CountVectorizer", "TfidfVectorizer"
+# Not a failure to broadcast: some mix of shapes that we have not tried may avoid that.
+_MISSHAPEN = re.compile("not aligned|matmul")
 
 
 def telling_crash(faults: Mapping[Reading, Fault]) -> tuple[Reading, bool]:
@@ -31,12 +31,10 @@ def telling_crash(faults: Mapping[Reading, Fault]) -> tuple[Reading, bool]:
 
     # A wrong layout stops it before its own slip does.
     furthest = max(faults, key=progress)
-    unavoidable = is_unavoidable(faults[furthest].error, furthest)
     # But transposed data may broadcast its way past a missing .T, only to fail later.
-    misshapen = [r for r, fault in faults.items() if _MISSHAPEN.search(fault.got)]
-    if unavoidable and furthest in misshapen:
-        furthest = max(misshapen, key=lambda r: (not r.layout.transposed, progress(r)))
-    return furthest, unavoidable
+    if furthest.layout.transposed and "broadcast" in faults[furthest].got:
+        furthest = max((r for r in faults if not r.layout.transposed), key=progress)
+    return furthest, is_unavoidable(faults[furthest].error, furthest)
 
 
 def is_for_want_of_a_line(error: BaseException | None, c: Candidate) -> bool:
@@ -63,8 +61,11 @@ def is_unavoidable(error: BaseException | None, reading: Reading) -> bool:
         reading.run((X, rest[0], 0.01, 1000) if c.role in FITS else (X, *rest))
     except Fault as fault:
         sizes = set(map(int, re.findall(r"\d+", str(fault.error))))
-        dense = c.outline.words.keys().isdisjoint(_SPARSE)  # a sparse * is an @
-        ours = dense and len(X) in sizes and sizes <= {0, 1, 2, 3, len(X)}
+        ours = (
+            reading.layout.is_usual
+            and len(X) in sizes
+            and sizes <= {0, 1, 2, 3, len(X)}
+        )
         return (reading.binding.sure and type(fault.error) is type(error)) and bool(
             isinstance(error, RecursionError)
             or _is_a_miscall(str(error), c)

@@ -55,6 +55,8 @@ def _convicts(trial: Trial, reading: Reading) -> bool:
         return not trial.doubtful
     if trial.doubtful or not c.logistic:
         return False
+    if c.role == GRADIENT and "p" in b.takes and not b.sure:
+        return False  # what we took for p may be the score, or p - y
     # A loss may come with its gradient, but no other role is assumed without a name.
     if not (c.claimed or (c.role == GRADIENT and names.role(c.attribute) == LOSS)):
         return trial.named and c.role in (LOSS, GRADIENT)

@@ -87,7 +87,7 @@ def _candidates(name: str, thing: Any, asked: bool) -> Iterator[Candidate]:
         if short.endswith("__") or getattr(function, "__isabstractmethod__", False):
             continue
         title = f"{name}.{short}" if owner else name
-        used = reach(function, owner)
+        used = map(names.unmangled, reach(function, owner))
         mathematical = any(_SIGMOID.search(n) or _LOG.match(n) for n in used)
         roles = _claims(short, set(parameters(function)), mathematical, asked)
         claim = roles[0] if roles else None

@@ -47,12 +47,12 @@ def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
     given = {*arguments.values(), *constructor.values()}
     state, complete = _state(c, given)
     given.update(state.values())
-    if unknown and not c.claimed:
-        return
     blanks += unknown
     hints, labelled = {*map(names.meaning, blanks)}, "y" in lab and "y" not in form
     # A number given for a file's name would be taken for an open file, and closed.
     if blanks[4:] or "file" in hints or (labelled and "y" in given | hints):
+        return
+    if (unknown or labelled) and not c.claimed:  # too many guesses for a mere helper
         return
     missing = [m for m in form if m not in given]
     spare = [m for m in (*lab, "w", "b", "n", "penalty") if m in extras - given]

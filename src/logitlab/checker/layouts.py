@@ -119,7 +119,7 @@ def _unusual(binding: Binding, layout: Layout) -> Iterator[Layout]:
         holders += [LISTS, FRAMES] if "pandas" in sys.modules else [LISTS]
     if layout == plain:
         yield from (layout._replace(holder=holder) for holder in holders)
-    if layout.y_shape == COLUMN and FRAMES in holders and not layout.transposed:
+    elif FRAMES in holders and not layout.transposed:
         yield layout._replace(holder=FRAMES)
     if layout.y_shape != FLAT:
         yield layout._replace(holder=MATRICES)

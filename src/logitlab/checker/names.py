@@ -21,7 +21,7 @@ _MEANINGS = {
     "cycles itr its nitr niters nepochs",
     "threshold": "threshold thresh thr cutoff cut",
     "d": "d n_features num_features n_feature dim dims dimension input_size "
-    "n_inputs cols",
+    "n_inputs cols features_count feature_count",
     "n": "m n_samples num_samples n",
     "z": "z score scores logit logits",
     "p": "p pred preds predict prediction predictions predicted hat yhat ypred h hx "

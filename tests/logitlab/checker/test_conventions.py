@@ -84,7 +84,6 @@ class Model:
     ("right", "wrong", "error", "line"),
     [
         ("X.T, self", "X, self", "ValueError: shapes", 13),
-        ("np.dot(X.T, self.errors(X, y))", "self.errors(X, y)", "ValueError: oper", 14),
         ("step = np", "step += np", "UnboundLocalError", 13),
         ("self.lr * step", "self.lr(step)", "TypeError", 14),
         ("self.lr * step", "self.lr @ step", "ValueError: matmul", 14),
@@ -114,6 +113,7 @@ def test_a_crash_in_every_reading_is_wrong(right, wrong, error, line):
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[2])"),
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], retired=True)"),
         ("step = np", "for _ in range(len(y) // 64): step = np"),
+        ("np.dot(X.T, self.errors(X, y))", "self.errors(X, y)"),
         ("step = np", "if self.lr > 5: step = np"),
         ("X @ self.w) - y", "X * self.w) - y  # X is a csr_matrix"),
         ("history.append(step)", "history.append(_ % (self.epochs // 1000))"),
@@ -262,6 +262,7 @@ def fit(X, y, lr, iters):
         FIT.replace("sigmoid", "np.exp"),
         "def weighted_loss(y, p, weights):\n"
         "    return -np.mean(weights * y * np.log(p) + (1 - y) * np.log(1 - p))",
+        "def logistic_grad(X, y, E):\n    return X.T @ E / len(y)",
         "def categorical_loss(y, p):\n    return -np.mean(y * np.log(p))",
         "def cost(X, y, w):\n    return np.mean((X @ w - y) ** 2)\n"
         + GRADIENT.replace("sigmoid", ""),
@@ -307,6 +308,11 @@ def fit(X, y):
 )
 def test_an_answer_of_an_odd_shape_does_not_stop_the_check(source):
     assert len(findings(source)) == 1 + source.count("def ")
+
+
+def test_a_private_attribute_does_not_make_a_setter_a_fit():
+    source = "class LogisticRegression:\n    def keep(self, v):\n        self.__v = v"
+    assert [finding.name for finding in findings(source)] == ["sigmoid"]
 
 
 def test_a_fit_may_subtract_its_bias():
