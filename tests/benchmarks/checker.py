@@ -28,7 +28,8 @@ def main():
     bugs = {bug.title: bug.source for bug in planted.BUGS}
     styles = tomllib.loads(CONVENTIONS.read_text(encoding="utf-8"))
     own = {name: HEAD + style["source"] for name, style in styles.items()}
-    del own["data_frames_and_an_early_stop"]  # which would time importing pandas
+    # Without those that would time importing pandas.
+    own = {name: source for name, source in own.items() if "pandas" not in source}
     model = own["class_with_attributes"]
     buggy_model = model.replace("weights -= self", "weights = -self")
     mixed = list(islice(cycle([*own.values(), *bugs.values()]), 60))
