@@ -16,6 +16,7 @@ _SHAPES = {FLAT: "flat", COLUMN: "a column", ROW: "a row"}
 ONES, APART = "a column of ones in X", "the bias apart"
 FIRST, LAST = "the bias first in w", "the bias last in w"  # it adds its own column
 ROWS, FRAMES, LISTS, MATRICES = "one at a time", "pandas", "lists", "np.matrix"
+_OF_FRAMES = {"pandas", "values", "to_numpy", "iloc", "columns"}
 
 
 class Layout(NamedTuple):
@@ -116,7 +117,8 @@ def _unusual(binding: Binding, layout: Layout) -> Iterator[Layout]:
     plain = layout._replace(transposed=False, w_shape=FLAT, y_shape=FLAT)
     holders = [ROWS] if c.role not in FITS and passed & {*"Xyzp", "x1"} else []
     if tabular:
-        holders += [LISTS, FRAMES] if "pandas" in sys.modules else [LISTS]
+        frames = "pandas" in sys.modules and c.outline.words.keys() & _OF_FRAMES
+        holders += [LISTS, FRAMES] if frames else [LISTS]
     if layout == plain:
         yield from (layout._replace(holder=holder) for holder in holders)
     elif FRAMES in holders and not layout.transposed:
