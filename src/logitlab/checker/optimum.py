@@ -29,10 +29,8 @@ def _easy_problem() -> tuple[np.ndarray, np.ndarray]:
 
 _X, _Y = _easy_problem()
 _RATE, _UPDATES = 0.2, 400  # enough for most fits
-_OTHER_RATES = (
-    (0.02, _UPDATES),
-    (2.0, _UPDATES),
-)  # for sums or rows; for one that decays
+# One rate for sums and single rows, and one that may decay.
+_OTHER_RATES = (0.02, _UPDATES), (2.0, _UPDATES)
 _LONG_RUN = ((_RATE, 10_000),)  # for a small rate that is fixed
 # Shares of the possible fall in the loss: the optimum; as near as noisy updates come;
 # and as far as a loose early stop gets.
