@@ -70,7 +70,11 @@ class Binding:
                 attributes = getattr(instance, "__dict__", {})
                 attributes.update(state)
             before = {} if c.role in FITS else dict(attributes)
-            with first_frame(c.scope) as variables:
+            variables: Named = {}
+            if c.role in FITS and not self.strict:  # no other's are ever read
+                with first_frame(c.scope) as variables:
+                    result = _call(function, c.parameters, self.arguments, values)
+            else:
                 result = _call(function, c.parameters, self.arguments, values)
             variables.update((name, c.scope[name]) for name in shared)
         own = {f"self.{k}": v for k, v in attributes.items() if v is not before.get(k)}

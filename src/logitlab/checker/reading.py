@@ -13,7 +13,7 @@ from logitlab.checker.answers import ALLOWANCES, Parts, Pick, labs_pick, parts_o
 from logitlab.checker.binding import Binding
 from logitlab.checker.calling import describe, reseed, show
 from logitlab.checker.layouts import COLUMN, LAST, ROWS, Layout
-from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS, Spec
+from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS, Spec, for_one_feature
 from logitlab.core import sigmoid
 
 KEPT = "local "  # before the name of a variable that is not handed back
@@ -39,8 +39,8 @@ class Reading(NamedTuple):
 
     @property
     def spec(self) -> Spec:
-        spec = SPECS[self.binding.candidate.role]
-        return spec.for_one_feature() if self.layout.single else spec
+        role = self.binding.candidate.role
+        return for_one_feature(role) if self.layout.single else SPECS[role]
 
     def __call__(self, *args: Any) -> tuple[np.ndarray, str]:
         """The answer in the lab's terms, and the first warning."""

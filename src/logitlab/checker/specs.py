@@ -4,7 +4,7 @@ Arguments are in the lab's terms: X has a column of ones, and w has the bias fir
 """
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,18 +44,6 @@ class Spec(NamedTuple):
     def probe(self) -> Case:
         """The case that shows how to call a function. A few labels agree by chance."""
         return self.ordinary[-1 if self.name == "predict" else 1]
-
-    def for_one_feature(self) -> "Spec":
-        return self._replace(ordinary=tuple(map(narrowed, self.ordinary)))
-
-
-def narrowed(case: Case) -> Case:
-    """The case without its second feature. Only an X or a w is three wide."""
-    X, *rest = case.args
-    if X.shape[1] < 3:
-        return case
-    args = (a[:2] if np.shape(a) == (3,) else a for a in rest)
-    return case._replace(args=(X[:, :2], *args))
 
 
 def descent(slope: Model, extra_steps: int = 0) -> Model:
@@ -172,6 +160,20 @@ _ALL = (
           Case((_floats(-1, 3, 2), _floats(0, 1), 0.7)))),
 )  # fmt: skip
 SPECS = {spec.name: spec for spec in _ALL}
+
+
+@cache
+def for_one_feature(role: str) -> Spec:
+    return SPECS[role]._replace(ordinary=tuple(map(_narrowed, SPECS[role].ordinary)))
+
+
+def _narrowed(case: Case) -> Case:
+    """The case without its second feature. Only an X or a w is three wide."""
+    X, *rest = case.args
+    if X.shape[1] < 3:
+        return case
+    args = (a[:2] if np.shape(a) == (3,) else a for a in rest)
+    return case._replace(args=(X[:, :2], *args))
 
 
 def absent(roles: Iterable[str]) -> tuple[str, ...]:
