@@ -1,0 +1,161 @@
+"""Without evidence there is no verdict, and a wrapper settles the matter."""
+
+import pytest
+
+from checked import FIT, GRADIENT, HEAD, STYLES, findings
+from logitlab.checker.source import check_source
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("def fit(table, column_names, how, a, k): sigmoid(table)", "what to pass"),
+        ("def fit(X, y, lr, iters):\n    print(sigmoid(X))", "None"),
+        ("import pandas\ndef fit(X, y):\n    return sigmoid(X.iloc[:, 0].to_tensor())",
+         "'Series' object has no attribute 'to_tensor'"),
+        ("def fit(X, y):\n    return sigmoid(X @ np.zeros(784))", "784"),
+        ("def fit(X, y):\n    assert len(X) > 1000\n    sigmoid(X)", "AssertionError"),
+        ("from absent import bar\ndef fit(X, y):\n    return sigmoid(bar(X))", "bar"),
+        ("def loss(y, p):\n    return np.mean((y - p) ** 2)", "another model"),
+        ("def loss(y, p):\n    return -np.log(p[range(len(p)), y]).sum()", "another"),
+        ("X, y = f()\ndef loss(w):\n    return np.log(X[70] @ w) * y", "IndexError"),
+        ("def fit(X, y, lr, iters, k=2):\n    return k * sigmoid(X[0])", "is fixed"),
+        ("def loss(X, y, w):\n    return np.log(sigmoid(X @ w)) * k\nk = f()", "'k'"),
+        ("def grad(X, y, w):\n    return X.T * (sigmoid(X * w) - y) / len(y)", ""),
+        ("def fit(path, lr, iters):\n    return sigmoid(open(path))", "what to pass"),
+        ("def train(X, y):\n    return 0.001 * X.T @ (y - sigmoid(0 * y))", "is fixed"),
+        ("def train(X, y):\n    while True:\n        sigmoid(X)", "stopped after"),
+    ],
+)  # fmt: skip
+def test_what_it_cannot_work_out_is_unchecked_and_does_not_fail(source, reason):
+    report = check_source(HEAD + source, seconds=0.3 if "while" in source else 60)
+    _, finding = report.findings
+    assert finding.verdict == "unchecked"
+    assert reason in finding.cause
+    assert finding.wrapper.startswith(f"def my_{finding.role}(X, y, ")
+    assert report.ok
+    assert list(report.verdicts) == ["sigmoid"]
+
+
+def test_the_suggested_wrapper_settles_it():
+    source = """
+def cost(batch, net):
+    p = sigmoid(batch["x"] @ net)
+    return -np.log(np.where(batch["y"], p, 1 - p)).mean()
+"""
+    wrapper = findings(source)[1].wrapper
+    assert wrapper.endswith("(X, y, w): return cost(batch=..., net=...)")
+    filled = wrapper.replace("...", '{"x": X, "y": y}', 1).replace("...", "w")
+    assert (
+        check_source(HEAD + source + filled).verdicts["my_cross_entropy_loss"]
+        == "fragile"
+    )
+    mistaken = source.replace("-np.log", "np.log") + filled
+    assert check_source(HEAD + mistaken).verdicts["my_cross_entropy_loss"] == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "name"),
+    [
+        ("self.u -= ", "self.u += ", "my_logistic_fit"),
+        ("> 0.5", "< 0.5", "my_predict"),
+    ],
+)
+def test_a_wrapper_settles_a_method_too(right, wrong, name):
+    source = """
+class Model:
+    def __init__(self, settings):
+        self.settings = settings
+    def fit(self, X, y):
+        self.u = np.zeros(X.shape[1])
+        a, k = self.settings
+        for _ in range(k):
+            self.u -= a * X.T @ (sigmoid(X @ self.u) - y) / len(y)
+    def predict(self, X):
+        return sigmoid(X @ self.u) > 0.5
+"""
+    _, fit, predict = findings(source)
+    source += fit.wrapper.replace("...", "(lr, iters)") + "\n"
+    source += predict.wrapper.replace("...);", "None); m.u = w;")
+    assert check_source(HEAD + source).verdicts[name] == "right"
+    assert check_source(HEAD + source.replace(right, wrong)).verdicts[name] == "wrong"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def loss(y, p):\n    return -np.mean(np.log(abs(1 - y - p))) / 2",
+        "def loss(y, p):\n    return round(-np.mean(np.log(abs(1 - y - p))), 3)",
+        "def loss(y, p):\n    terms = -np.log(abs(1 - y - p))\n"
+        "    return [terms[: i + 1].mean() for i in range(len(y))][1:]",
+        "def predict(X, w):\n    return sigmoid(np.maximum(X, 0) @ w) >= 0.5",
+        "def predict(X, w):\n    return X @ w\n"
+        "def cost(X, y, w):\n    return np.log(predict(X, w)) * k\nk = f()",
+        "def predict(X, w, b):\n    return X @ w + b\np = sigmoid(predict(*f()))",
+        "def setup():\n    global k\ndef loss(y, p):\n    return k * np.log(p)",
+        "def fit(X, y, lr, iters):\n    X, w = X / 255, np.zeros(X.shape[1])\n"
+        "    for _ in range(iters):\n"
+        "        w -= lr * X.T @ (sigmoid(X @ w) - y) / len(y)\n    return w",
+    ],
+)
+def test_other_answers_are_not_wrong_without_evidence(source):
+    assert {finding.verdict for finding in findings(source)[1:]} == {"unchecked"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        GRADIENT.replace("- y", "- (y == 'yes')"),
+        FIT.replace("- y", "- (y == 'M')"),
+        FIT.replace("- y", "- (y == 0)"),
+        FIT.replace("- y", "- (y - 1)"),
+        FIT.replace("sigmoid", "np.exp"),
+        "def weighted_loss(y, p, weights):\n"
+        "    return -np.mean(weights * y * np.log(p) + (1 - y) * np.log(1 - p))",
+        "def logistic_grad(X, y, E):\n    return X.T @ E / len(y)",
+        "def categorical_loss(y, p):\n    return -np.mean(y * np.log(p))",
+        "def cost(X, y, w):\n    return np.mean((X @ w - y) ** 2)\n"
+        + GRADIENT.replace("sigmoid", ""),
+        "def predict(X, w, b):\n    return (X - X.mean(0)) / X.std(0) @ w + b > 0",
+    ],
+)
+def test_a_model_of_its_own_is_unchecked(source):
+    assert {finding.verdict for finding in findings(source)[1:]} == {"unchecked"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        FIT.replace("return w, b", "return w if lr > 0.1 else w[1:], b").replace(
+            "- y", "- y / 2"
+        ),
+        GRADIENT + "def loss(x, y, w, b):\n"
+        "    return sum(np.logaddexp(0, z) - t * z for z, t in zip(w * x + b, y))",
+    ],
+)
+def test_an_answer_of_an_odd_shape_does_not_stop_the_check(source):
+    assert len(findings(source)) == 1 + source.count("def ")
+
+
+def test_a_loss_for_several_classes_has_not_lost_a_term():
+    source = "import numpy as np\ndef loss(y, p): return -np.mean(y * np.log(p))\n"
+    assert not check_source(source).ok
+    assert check_source(source + "def softmax(z): return z").ok
+
+
+@pytest.mark.parametrize("reduce", ["", "np.mean"])
+def test_a_helper_that_suits_a_right_function_is_not_wrong(reduce):
+    _, *losses = findings(f"""
+def loss_terms(y, p):
+    return {reduce}(y * np.log(p) + (1 - y) * np.log(1 - p))
+def loss(y, p):
+    return -np.mean(loss_terms(y, p))
+""")
+    assert [finding.verdict for finding in losses] == ["unchecked", "fragile"]
+
+
+def test_other_models_in_the_file_are_left_alone():
+    source = STYLES["class_with_attributes"]["source"]
+    for name in ("LinearRegression", "Regressor"):
+        other = source.replace("Model", name).replace("sigmoid", "")
+        assert [f for f in findings(source + other) if f.verdict == "wrong"] == []
