@@ -7,7 +7,7 @@ import json
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib.util import decode_source
 from pathlib import Path
 from textwrap import dedent
@@ -106,9 +106,7 @@ def load(
     module = sys.modules["checked_file"] = ModuleType("checked_file")
     namespace = vars(module)
     defined: dict[str, Any] = {}
-    outline = Outline(
-        set(), set(), Counter(re.findall(r"\w+", " ".join(cells.values())))
-    )
+    outline = Outline(set(), set(), Counter())
     namespace.update(__file__=name, __package__=Path(name).parent.name)
     namespace.update({calling.TICK: calling.tick, OUTLINE: outline})
     # They only show things, so do without them where they are not installed.
@@ -116,6 +114,7 @@ def load(
     for statement, code in statements:
         where = calling.place(code.co_filename, statement.lineno)
         watch.announce(where)
+        outline.words.update(_words(statement))
         for base in map(ast.unparse, getattr(statement, "bases", ())):
             if base in outline.assigned:
                 namespace.setdefault(base, type(base, (Absent,), {}))
@@ -179,6 +178,13 @@ def _run(code: CodeType, namespace: dict[str, Any], where: str) -> str:
     except (Exception, SystemExit) as error:
         return calling.describe(error)
     return ""
+
+
+def _words(statement: ast.stmt) -> Iterator[str]:
+    """Each name in its code. A "design matrix" in a comment is no sign of np.matrix."""
+    for node in ast.walk(statement):
+        for field in ("id", "attr", "name", "module"):
+            yield from (getattr(node, field, None) or "").split(".")
 
 
 def _assigned(statement: ast.stmt) -> set[str]:

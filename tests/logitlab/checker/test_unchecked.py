@@ -159,3 +159,9 @@ def test_other_models_in_the_file_are_left_alone():
     for name in ("LinearRegression", "Regressor"):
         other = source.replace("Model", name).replace("sigmoid", "")
         assert [f for f in findings(source + other) if f.verdict == "wrong"] == []
+
+
+def test_a_word_in_a_comment_does_not_excuse_a_bug():
+    slip = GRADIENT.replace("X @ w", "X * w")
+    assert findings(slip + "# X is the design matrix")[1].verdict == "unchecked"
+    assert findings(slip + "X = np.matrix([[1]])")[1].verdict == "right"
