@@ -37,7 +37,9 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
     broken = {t.finding.role for t in trials if t.wrong}
     # The log-likelihood's slope is right only for code that climbs the log-likelihood.
     climbs = fits or any("likelihood" in loss.allowance for loss in losses)
-    if "likelihood" in reading.allowance and not climbs and (losses or FIT in broken):
+    # And with a rate, it may be the step to add.
+    uphill = "likelihood" in reading.allowance and "lr" not in reading.binding.takes
+    if uphill and not climbs and (losses or FIT in broken):
         return judge(reading._replace(allowance=""))  # so it is simply negated
     # What we guessed, or left as it was, may be a penalty too.
     if not all(r.binding.is_known for r in (reading, *losses)):

@@ -100,14 +100,20 @@ class _Examiner:
         """Its trial, without any flaw that it only inherits."""
         trial, flaws = first[c], ("wrong", "fragile")
         faulty = {o: t for o, t in first.items() if t.finding.verdict in flaws}
-        others = [t.finding.severity for o, t in faulty.items() if o is not c]
-        if not others or not (trial.error or 0 < trial.finding.severity <= max(others)):
+        others = [t for other, t in faulty.items() if other is not c]
+        if not any(_may_cause(other, trial) for other in others):
             return trial
         second, needed = self.tried(c, faulty, first)
         if any(t.wrong for t in needed) and (trial.error or trial.wrong):
             # The second shows this function's own mistake unmixed, unless it crashes.
             return trial if second.error and not trial.error else second
         return second if needed and second.finding.verdict == "right" else trial
+
+
+def _may_cause(flaw: Trial, trial: Trial) -> bool:
+    if ONLY_WARNS in flaw.finding.notes:
+        return trial.finding.verdict == "fragile"
+    return bool(trial.error) or 0 < trial.finding.severity <= flaw.finding.severity
 
 
 def _relevant(trials: Trials) -> Trials:

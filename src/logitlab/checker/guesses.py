@@ -119,7 +119,7 @@ def _by_name(
         if name == "alpha" and "lr" in found.values():
             meaning = "penalty"
         if isinstance(default, bool):
-            if meaning == "b":  # fit_intercept=False
+            if meaning == "b" or names.has(name, "logistic"):  # off by default, perhaps
                 found[name] = "flag"
         elif meaning not in allowed - {*found.values(), "flag", "n"}:
             continue

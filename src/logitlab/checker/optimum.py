@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -30,11 +31,16 @@ def _easy_problem() -> tuple[np.ndarray, np.ndarray]:
 _X, _Y = _easy_problem()
 _RATE, _UPDATES = 0.2, 400  # enough for most fits
 # One rate for sums and single rows, and one that may decay.
-_OTHER_RATES = (0.02, _UPDATES), (2.0, _UPDATES)
-_LONG_RUN = ((_RATE, 10_000),)  # for a small rate that is fixed
+_OTHER_RATES: list[dict[str, Any]] = [{"lr": 0.02}, {"lr": 2.0}]
+_AT_A_FIXED_RATE: list[dict[str, Any]] = [{"updates": 10_000}, {"stretch": 4}]
 # Shares of the possible fall in the loss: the optimum; as near as noisy updates come;
 # and as far as a loose early stop gets.
 _REACHED, _NEAR, _WELL_ON = 0.995, 0.95, 0.6
+_FIXED = (
+    "It misses the optimum, but the checker could not change its rate or its number "
+    "of updates. If either is fixed, make it a parameter named lr or iters."
+)
+_BY_CHANCE = "It ends near the optimum, but much the same with the labels swapped."
 
 
 def applies(reading: Reading) -> bool:
@@ -94,41 +100,50 @@ def judge(answers: Iterable[tuple[Reading, Parts]]) -> list[Trial]:
     if not ends:
         return []
     reading = max(ends, key=lambda r: _gain(ends[r]))
-    takes, runs = reading.binding.takes, [ends[reading]]
-    for settings in _OTHER_RATES if "lr" in takes else _LONG_RUN:
-        if not is_there(runs[-1]):
-            runs.append(_end(reading, *settings))
-    if "lr" not in takes and not is_there(runs[-1]):
-        runs.append(_end(reading, stretch=4))
-    w = max(runs, key=_gain)
-
-    if is_there(w):
+    first = ends[reading]
+    runs = _with_other_rates(reading, first)
+    best = max(runs, key=_gain)
+    if is_there(best):
         right = verdict(reading, "right", note=_habit(reading))
         return [_outward_penalty(reading) or right]
     for other, end in ends.items():
         if is_there(np.r_[-end[0], end[1:]]):
             return [verdict(other, "right", note="for a score of X @ w - b")]
-    if trial := _known_mistake(ends):
+    if trial := _known_mistake(ends) or _near_miss(reading, first, best):
         return [trial]
-    held_back = _is_held_back(w)
-    near = _gain(w) > (_WELL_ON if held_back else _NEAR)
-    # A penalty has an optimum of its own, which another rate finds too.
-    settles = held_back and "lr" in takes
-    settles = settles and np.allclose(_end(reading, 0.1, 1000), runs[0], rtol=0.01)
-    # Numbers that look so by chance stay as they are with the classes swapped.
-    if (near or settles) and _gain(_end(reading, y=1 - _Y)) < _gain(runs[0]) / 2:
-        short = "but it ends short of the optimum, as batches or an early stop do"
-        note = "with a penalty, or an early stop" if settles else short
-        return [verdict(reading, "right", note=note)]
-    ignores_rate = w.any() and np.array_equal(runs[0], runs[-1])
-    if near or settles or ignores_rate or not {"lr", "iters"} <= takes:
-        cause = (
-            "It misses the optimum, but its rate or its number of updates is fixed. "
-            "Make both parameters."
-        )
-        return [verdict(reading, "unchecked", cause)]
+    ignores_rate = best.any() and np.array_equal(first, runs[-1])
+    if ignores_rate or not {"lr", "iters"} <= reading.binding.takes:
+        return [verdict(reading, "unchecked", _FIXED)]
     cause = f"{UNNAMED} It misses the optimum, at a small rate and a large one."
     return [verdict(r, "wrong", cause, run(r), end) for r, end in ends.items()]
+
+
+def _with_other_rates(reading: Reading, first: np.ndarray) -> list[np.ndarray]:
+    """Where each run ends, up to one that reaches the optimum."""
+    runs = [first]
+    for changes in _OTHER_RATES if "lr" in reading.binding.takes else _AT_A_FIXED_RATE:
+        if not is_there(runs[-1]):
+            runs.append(_end(reading, **changes))
+    return runs
+
+
+def _near_miss(reading: Reading, first: np.ndarray, best: np.ndarray) -> Trial | None:
+    """The verdict on a fit that batches, an early stop or a penalty may hold short."""
+    held_back = _is_held_back(best)
+    # A penalty has an optimum of its own, which another rate finds too.
+    if (
+        held_back
+        and "lr" in reading.binding.takes
+        and np.allclose(_end(reading, 0.1, 1000), first, rtol=0.01)
+    ):
+        note = "with a penalty, or an early stop"
+    elif _gain(best) > (_WELL_ON if held_back else _NEAR):
+        note = "but it ends short of the optimum, as batches or an early stop do"
+    else:
+        return None
+    if _gain(_end(reading, y=1 - _Y)) < _gain(first) / 2:
+        return verdict(reading, "right", note=note)
+    return verdict(reading, "unchecked", _BY_CHANCE)
 
 
 def _known_mistake(ends: dict[Reading, np.ndarray]) -> Trial | None:

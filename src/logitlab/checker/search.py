@@ -11,7 +11,7 @@ from logitlab.checker.crashes import is_for_want_of_a_line, telling_crash
 from logitlab.checker.evidence import conviction, unchecked
 from logitlab.checker.find import Candidate
 from logitlab.checker.guesses import bindings
-from logitlab.checker.judge import Trial, judge, roughly, verdict
+from logitlab.checker.judge import UNNAMED, Trial, judge, roughly, verdict
 from logitlab.checker.layouts import APART, ONES, ROWS, layouts, may_hide_a_bug
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import GRADIENT, LOSS, Case
@@ -19,10 +19,7 @@ from logitlab.checker.specs import GRADIENT, LOSS, Case
 Answers = Iterator[tuple[Reading, Parts]]
 Outcomes = dict[Reading, Parts | Fault]
 _MOST_JUDGED = 12  # of the readings that give a wrong answer, the plainest
-_DIFFERS = (
-    "Its answers differ, but it may be for another model or other data. If it is for "
-    "plain logistic regression:"
-)
+_DIFFERS = "Its answers differ, but it may be for another model or other data."
 
 
 def try_candidate(c: Candidate) -> Trial:
@@ -46,8 +43,10 @@ def try_candidate(c: Candidate) -> Trial:
     if not best.wrong:
         return unchecked(c, best.finding.cause)
     # It is wrong only if our guesses cannot be to blame.
-    hint = best.finding.cause if best.named else "Add the wrapper."
-    return conviction(c, trials) or unchecked(c, f"{_DIFFERS} {hint}", best.finding)
+    cause = _DIFFERS
+    if not (best.error or best.finding.cause.startswith(UNNAMED)):
+        cause += f" If it is for plain logistic regression: {best.finding.cause}"
+    return conviction(c, trials) or unchecked(c, cause, best.finding)
 
 
 def _exactly(answers: Answers) -> list[Trial]:

@@ -141,3 +141,24 @@ def test_check_takes_functions_and_classes_and_says_how_it_read_them():
     assert "cross_entropy_loss(w, X, y); a column of ones in X" in text
     assert "the answer in self.weights and self.bias" in text
     assert "<lambda> unchecked" in text
+
+
+def test_a_model_may_be_logistic_only_on_request():
+    source = """
+def gradient(X, y, w, logistic=False):
+    return X.T @ ((sigmoid(X @ w) if logistic else X @ w) - y) / len(y)
+"""
+    assert findings(source)[1].verdict == "right"
+    assert findings(source.replace("- y", "+ y"))[1].verdict != "right"
+
+
+def test_a_gradient_that_takes_a_rate_may_give_the_step_to_add():
+    source = """
+def loss(X, y, w):
+    return np.mean(np.logaddexp(0, X @ w) - y * (X @ w))
+def gradient(X, y, w, lr):
+    return -lr * X.T @ (sigmoid(X @ w) - y) / len(y)
+"""
+    assert findings(source)[2].verdict == "right"
+    without_a_rate = source.replace(", lr", "").replace("lr * ", "")
+    assert findings(without_a_rate)[2].verdict == "wrong"
