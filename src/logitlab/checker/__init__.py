@@ -9,9 +9,10 @@ layouts, answers     the usual ways to take data, and to give it back
 reading              one choice of each, which puts a function into the lab's terms
 search               the reading that fits
 evidence, crashes    what it takes to call a function wrong
+wrapper              what to offer when there is no verdict
 judge, optimum       a verdict: by the lab's exact answers, or by where a fit ends
 specs, mistakes      the right answers, and the wrong ones that have names
-agreement            the gradient against the file's own loss
+agreement            a file's functions against each other
 blame, stand_ins     each fault laid where it starts
 report, starter      verdicts as text, and the file of stubs
 """

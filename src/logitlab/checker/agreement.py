@@ -7,12 +7,13 @@ import numpy as np
 from logitlab import core
 from logitlab.checker.answers import LIKELIHOODS
 from logitlab.checker.calling import show
-from logitlab.checker.evidence import unchecked
 from logitlab.checker.find import Candidate
 from logitlab.checker.judge import Trial, agrees, judge, verdict
+from logitlab.checker.layouts import FIRST, LAST
 from logitlab.checker.mistakes import OUTWARDS
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FIT, GRADIENT, LOSS
+from logitlab.checker.wrapper import unchecked
 
 
 def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
@@ -28,6 +29,9 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
                 retried = (judge(reading._replace(allowance=a)) for a in LIKELIHOODS)
                 return next((t for t in retried if t.sound), trial)
         return _as_a_helper(trial, c, sound) or trial
+    fits_are_known = all(t.sound for t in trials if t.finding.role == FIT)
+    if c.role == "predict" and trial.sound and fits_are_known:
+        return _against_the_fit(reading, sound) or trial
     if trial.wrong or c.role != GRADIENT:
         return trial
     alike = (r for r in sound if r.layout.single == reading.layout.single)
@@ -48,6 +52,19 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
         with suppress(Fault):
             return _against(reading, losses, _partners(reading, beside)) or trial
     return trial
+
+
+def _against_the_fit(predict: Reading, sound: list[Reading]) -> Trial | None:
+    """Each may put the bias at either end of w, but not at different ends."""
+    owner = predict.binding.candidate.owner
+    fits = (
+        r for r in sound if r.spec.name == FIT and r.binding.candidate.owner is owner
+    )
+    ends = {fit.layout.bias for fit in fits}
+    if len(ends) == 1 and ends | {predict.layout.bias} == {FIRST, LAST}:
+        cause = f"It takes {predict.layout.bias}, but the fit leaves {ends.pop()}."
+        return verdict(predict, "wrong", cause)
+    return None
 
 
 def _as_a_helper(trial: Trial, c: Candidate, sound: list[Reading]) -> Trial | None:

@@ -64,7 +64,8 @@ def picks(binding: Binding, bias: str, parts: Parts, size: int) -> list[Pick]:
         return [labs_pick(binding)] if {*labs_pick(binding)} <= parts.keys() else []
     if binding.strict:  # the answer comes first, and a history may follow
         return [pick for pick in whole if pick[0] in ("result", "result[0]")]
-    if bias == APART and role in (GRADIENT, *FITS):
+    wrapped = binding.candidate.is_wrapper and role == GRADIENT and not whole
+    if wrapped or (bias == APART and role in (GRADIENT, *FITS)):
         biases = [b for b in sized(1) if b in named or not named]
         weights = [w for w in sized(size - 1) if names.meaning(w) == "w"]
         return [

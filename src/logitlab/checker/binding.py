@@ -45,7 +45,7 @@ class Binding:
             (type(p.default) in (int, float, str) and p.default)
             or names.meaning(n) == "penalty"
             for n, p in (c.made_with | c.parameters).items()
-            if n not in self.meanings and names.meaning(n) != "flag"
+            if n not in self.meanings and names.meaning(n) not in ("flag", "tol")
         )
 
     def call(self, values: Mapping[str, Any]) -> tuple[Any, Named, Named]:

@@ -18,6 +18,7 @@ _MISCALLED = re.compile(
 )
 # Not a failure to broadcast: some mix of shapes that we have not tried may avoid that.
 _MISSHAPEN = re.compile("not aligned|matmul")
+_SETTERS = {"setattr", "__dict__", "vars"}
 
 
 def telling_crash(faults: Mapping[Reading, Fault]) -> tuple[Reading, bool]:
@@ -38,7 +39,7 @@ def telling_crash(faults: Mapping[Reading, Fault]) -> tuple[Reading, bool]:
 
 
 def is_for_want_of_a_line(error: BaseException | None, c: Candidate) -> bool:
-    """Whether it lacks a name that the file's top level failed to set or import."""
+    """Whether it lacks a name that the file's top level may have set or imported."""
     return type(error) is NameError and bool({error.name, "*"} & c.outline.assigned)
 
 
@@ -96,7 +97,9 @@ def _is_never_set(error: AttributeError, c: Candidate) -> bool:
         return "NumPy" not in str(error) and error.obj.__name__ in ("numpy", "math")
     if type(error.obj) is not c.owner or isinstance(error.obj, Absent):
         return False
-    return f".{error.name}" not in c.outline.assigned and not any(
+    if f".{error.name}" in c.outline.assigned or c.outline.words.keys() & _SETTERS:
+        return False
+    return not any(
         name == error.name or error.name in reach(method, None, "STORE_ATTR")
         for family in (c.owner, *c.owner.__subclasses__())
         for name, method in methods(family).items()

@@ -11,19 +11,16 @@ by excusing the file that showed it.
 """
 
 from contextlib import suppress
-from inspect import Parameter
 
 import numpy as np
 
 from logitlab.checker import names, optimum
 from logitlab.checker.crashes import is_unavoidable
 from logitlab.checker.find import Candidate
-from logitlab.checker.guesses import bindings
 from logitlab.checker.judge import Trial, agrees
 from logitlab.checker.mistakes import SCORES, SWAPPED
 from logitlab.checker.outline import reach
 from logitlab.checker.reading import Fault, Reading
-from logitlab.checker.report import Finding
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
 
 
@@ -57,6 +54,8 @@ def _convicts(trial: Trial, reading: Reading) -> bool:
         return False
     if c.role == GRADIENT and "p" in b.takes and not b.sure:
         return False  # what we took for p may be the score, or p - y
+    if c.role == "boundary_x2" and any(names.has(n, "x_2 y") for n in c.parameters):
+        return False  # it solves for the other axis
     # A loss may come with its gradient, but no other role is assumed without a name.
     if not (c.claimed or (c.role == GRADIENT and names.role(c.attribute) == LOSS)):
         return trial.named and c.role in (LOSS, GRADIENT)
@@ -98,40 +97,3 @@ def _first_update_is_right(reading: Reading) -> bool:
 def _alike(got: np.ndarray, right: np.ndarray, n: int, rtol: float) -> np.ndarray:
     """Where they are equal: a row for each sign, as a mean and as a sum."""
     return np.array([np.isclose(got, right * k, rtol) for k in (1, -1, n, -n)])
-
-
-def unchecked(c: Candidate, cause: str, seen: Finding | None = None) -> Trial:
-    """No verdict, but what was `seen`, and a function that would get one."""
-    wrapper = "" if c.is_wrapper else _wrapper(c)
-    finding = seen or Finding(c.name, c.role, "unchecked")
-    return Trial(finding).saying(
-        verdict="unchecked", cause=cause, wrapper=wrapper, reread="", notes=()
-    )
-
-
-def _wrapper(c: Candidate) -> str:
-    """A call in the lab's terms, with `...` wherever the reader must fill it in."""
-    lab, binding = SPECS[c.role].required, next(iter(bindings(c)), None)
-    known, state = (binding.meanings, binding.state) if binding else ({}, {})
-
-    def value(name: str) -> str:
-        meaning = names.meaning(name)
-        return meaning if meaning in lab else "..."
-
-    def arguments(own: dict[str, Parameter]) -> str:
-        return ", ".join(
-            f"{name}={value(name)}"
-            for name, parameter in own.items()
-            if parameter.default is parameter.empty or known.get(name) in lab
-        )
-
-    steps = [f"return {c.name}({arguments(c.parameters)})"]
-    if c.owner:
-        steps = [
-            f"m = {c.owner.__name__}({arguments(c.made_with)})",
-            *(f"m.{name} = {value(name)}" for name in state),
-            f"return m.{c.attribute}({arguments(c.parameters)})",
-        ]
-        if c.role in FITS:
-            steps[-1] += ", vars(m)"
-    return f"def my_{c.role}({', '.join(lab)}): {'; '.join(steps)}"

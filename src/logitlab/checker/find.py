@@ -16,7 +16,7 @@ _SIGMOID = re.compile("sigm|^exp|^e$|tanh|logistic|logaddexp", re.I)
 _LOG = re.compile("^(x?log|ln$|softplus)")
 # Signs of several classes, of another library's arrays, or of an error that is hidden.
 _FOREIGN = re.compile("softmax|^(torch|tf|jnp|cp|Exception)$", re.I)
-_VARIANTS = "weighted focal categorical"
+_VARIANTS = "weighted focal categorical negative_gradient"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,16 +54,20 @@ class Candidate:
 
     @cached_property
     def parameters(self) -> dict[str, inspect.Parameter]:
-        """Without self. One that shows none is taken to have the lab's."""
+        """Without self. A ufunc, or one of *args, is taken to have the lab's."""
         found = parameters(self.function)
         if self.owner:
             member = inspect.getattr_static(self.owner, self.attribute)
             first = 0 if isinstance(member, staticmethod) else 1
             return dict(list(found.items())[first:])
-        if self.name in SPECS and not found:
+        if self.name in SPECS and not found and _takes_any(self.function):
             kind = inspect.Parameter.POSITIONAL_ONLY
             return {n: inspect.Parameter(n, kind) for n in SPECS[self.role].required}
         return found
+
+
+def _takes_any(function: Any) -> bool:
+    return not inspect.isfunction(function) or "*" in str(inspect.signature(function))
 
 
 def find(things: Mapping[str, Any], asked: bool = False) -> list[Candidate]:

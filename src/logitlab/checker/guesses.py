@@ -44,6 +44,9 @@ def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
     arguments, blanks = _by_name(own, {*form, *extras}, fit)
     if fit and "w" not in arguments.values():  # then b is no starting value
         blanks += [name for name, meaning in arguments.items() if meaning == "b"]
+    if not fit:  # there is no tolerance to lower, and its epsilon may be a threshold
+        constructor = _but_for_tol(made, constructor)
+        arguments = _but_for_tol(own, arguments)
     given = {*arguments.values(), *constructor.values()}
     state, complete = _state(c, given)
     given.update(state.values())
@@ -68,6 +71,10 @@ def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
 
 def _only(own: Parameters, meanings: Meanings) -> Meanings:
     return {name: meanings[name] for name in own if name in meanings}
+
+
+def _but_for_tol(own: Parameters, meanings: Meanings) -> Meanings:
+    return {n: m for n, m in meanings.items() if m != "tol" or own[n].default is _EMPTY}
 
 
 def _extras(c: Candidate) -> set[str]:

@@ -11,7 +11,16 @@ from logitlab.checker.layouts import APART
 from logitlab.checker.mistakes import MISTAKES, cuts, ignored_setting
 from logitlab.checker.reading import KEPT, Fault, Reading
 from logitlab.checker.report import Finding, Verdict
-from logitlab.checker.specs import CLIP, FITS, GRADIENT, LOSS, Case, Model, Spec
+from logitlab.checker.specs import (
+    CLIP,
+    FITS,
+    GRADIENT,
+    LOSS,
+    Case,
+    Model,
+    Spec,
+    resized,
+)
 from logitlab.core import sigmoid
 
 Answers = list[tuple[Case, np.ndarray]]
@@ -72,7 +81,7 @@ def judge(reading: Reading) -> Trial:
         if spec.name == LOSS and _is_an_epsilon(reading, case, got):
             continue
         seen = [(c, _ask(reading, *c.args)) for c in (case, *cases[:2], spec.probe)]
-        known = _known_mistake(reading, seen)
+        known = _known_mistake(reading, seen + _on_a_wider_table(reading))
         cause = known or _symptom(spec, seen)
         return verdict(reading, "wrong", cause, case, got, named=bool(known))
     trials = (_on_extreme_input(reading, case) for case in spec.extreme)
@@ -81,14 +90,16 @@ def judge(reading: Reading) -> Trial:
 
 def _on_extreme_input(reading: Reading, case: Case) -> Trial | None:
     spec, whole = reading.spec, np.asarray(case.args[-1]).dtype.kind == "i"
-    cause = _WHOLE if whole and spec.name not in FITS else f"{_OVERFLOWS} {spec.remedy}"
+    from_p = "p" in reading.binding.takes
+    remedy = "Clip p, to keep it from 0 and 1." if from_p else spec.remedy
+    cause = _WHOLE if whole and spec.name not in FITS else f"{_OVERFLOWS} {remedy}"
     try:
         got, warning = reading(*case.args)
     except Fault as fault:  # the math module raises where NumPy warns
         return verdict(reading, "fragile", cause, case, fault)
     expected, finite = spec.reference(*case.args), np.isfinite(got).all()
     # From p, no loss can do better than to stay finite.
-    if agrees(got, expected, case) or (finite and "p" in reading.binding.takes):
+    if agrees(got, expected, case) or (finite and from_p):
         return verdict(reading, "fragile", cause, note=ONLY_WARNS) if warning else None
     if finite and cause != _WHOLE:
         beyond_a_clip = np.abs(got - expected).max() > CLIP
@@ -119,6 +130,17 @@ def _ask(reading: Reading, *args: Any) -> np.ndarray:
         return np.array(np.nan)  # which agrees with no model
 
 
+def _on_a_wider_table(reading: Reading) -> Answers:
+    """With two features, a division by 2 would pass for one by their number."""
+    spec = reading.spec
+    if spec.name not in (LOSS, GRADIENT):
+        return []
+    case = Case(resized(spec.name, spec.probe.args, 3))
+    got = _ask(reading, *case.args)
+    fits = got.shape == np.shape(spec.reference(*case.args)) and np.isfinite(got).all()
+    return [(case, got)] if fits else []
+
+
 def _explains(model: Model, seen: Answers, rtol: float) -> bool:
     return all(agrees(got, model(*c.args), c._replace(rtol=rtol)) for c, got in seen)
 
@@ -126,7 +148,8 @@ def _explains(model: Model, seen: Answers, rtol: float) -> bool:
 def _known_mistake(reading: Reading, seen: Answers) -> str:
     role = reading.spec.name
     ask = partial(_ask, reading)
-    for cause, model in chain(MISTAKES[role], cuts(ask) if role == "predict" else ()):
+    measured = cuts(ask, len(seen[0][0].args[1]) - 1) if role == "predict" else ()
+    for cause, model in chain(MISTAKES[role], measured):
         if _explains(model, seen, 1e-3):  # loosely, as it may come with an epsilon
             return cause
     return ignored_setting(role, ask) if role in FITS else ""
@@ -146,6 +169,8 @@ def _symptom(spec: Spec, seen: Answers) -> str:
     scaled = _explains(lambda *args: factor * spec.reference(*args), seen, 1e-5)
     if scaled and factor not in (0, 1):
         return f"Off by a factor: {factor:.6g} times the right answer."
+    if all(roughly(got, spec.reference(*case.args)) for case, got in seen):
+        return f"{UNNAMED} It is close: is something rounded, such as 2.718 for e?"
     return f"{UNNAMED} {spec.task}"
 
 
@@ -161,6 +186,8 @@ def verdict(
     """A trial's result, with the evidence of `case` if there is one."""
     spec, name = reading.spec, reading.binding.candidate.name
     notes = [note, reading.allowance, "with a penalty" if reading.penalised else ""]
+    if reading.binding.candidate.is_wrapper and outcome == "wrong":
+        notes.append("unless the wrapper calls your function wrongly")
     if reading.layout.single:
         notes.append("for a single feature")
     if reading.pick[-1].startswith(KEPT):

@@ -38,6 +38,8 @@ class Layout(NamedTuple):
         values = dict(lab)
         if "w" in lab and self.bias in (APART, LAST):
             values["w"] = lab["w"][1:] if self.bias == APART else np.roll(lab["w"], -1)
+        if "z" in lab:
+            values["z"] = lab["z"].reshape(self.y_shape)
         if "X" not in lab:
             return values
         X = lab["X"] if self.bias == ONES else lab["X"][:, 1:]
@@ -89,8 +91,10 @@ def _usual(binding: Binding) -> list[Layout]:
     if binding.strict:
         lab = Layout(APART if role == "logistic_regression" else ONES)
         columns = lab._replace(w_shape=COLUMN, y_shape=COLUMN)
-        return [lab, columns] if "X" in takes else [lab]
+        return [lab] if "x1" in takes else [lab, columns]
     biases = [APART] if "b" in takes else [ONES]
+    if "x1" in takes and "b" not in takes:
+        biases = [FIRST, LAST]
     if "X" in takes and "b" not in binding.arguments.values():
         biases += [FIRST, LAST]
         if role in FITS or (role == GRADIENT and "p" in takes):  # only its answer tells
@@ -103,7 +107,7 @@ def _usual(binding: Binding) -> list[Layout]:
             (False, True) if "y" in takes and role != "predict" else (False,),
             (False, True) if "X" in takes else (False,),
             _SHAPES if tabular and "w" in takes else [FLAT],
-            _SHAPES if tabular and takes & {"y", "p"} else [FLAT],
+            _SHAPES if takes & {"y", "p"} or role == "sigmoid" else [FLAT],
             biases,
         )
     ]

@@ -18,6 +18,7 @@ from logitlab.checker.specs import (
     SPECS,
     Model,
     descent,
+    resized,
     scored,
 )
 from logitlab.core import cross_entropy_loss as loss
@@ -31,8 +32,6 @@ ONE_UPDATE = "It makes one update only. Is the return inside the loop?"
 OUTWARDS = "Its penalty pushes the weights out, not in: check the sign."
 SCORES = "It returns scores, not labels."
 SWAPPED = "y and 1 - y are swapped"
-_COLUMNS = "Divided by the number of columns, where n, the number of rows, belongs."
-_SUM = "n times too large: a sum where the mean belongs."
 _MIRRORED = "sigmoid(-z) where sigmoid(z) belongs: check the sign inside exp."
 _TWICE = "The sigmoid is applied twice."
 
@@ -52,6 +51,21 @@ _SIGMOIDS: Table = {
     "This is the sigmoid's slope, p * (1 - p), not p.":
         lambda z: sigmoid(z) * sigmoid(-z),
 }  # fmt: skip
+
+
+def _means(right: Model) -> Mistakes:
+    """Mistakes in any mean over the rows."""
+    columns = "Divided by the number of columns, where n, the number of rows, belongs."
+    return [
+        ("n times too large: a sum where the mean belongs.",
+         lambda X, y, w: right(X, y, w) * len(y)),
+        (columns, lambda X, y, w: right(X, y, w) * len(y) / len(w)),
+        (columns, lambda X, y, w: right(X, y, w) * len(y) / (len(w) - 1)),
+        ("Only the last row counts: = where += belongs.",
+         lambda X, y, w: right(X[-1:], y[-1:], w) / len(y)),
+        ("Only the first row counts. Is the return inside the loop?",
+         lambda X, y, w: right(X[:1], y[:1], w) / len(y)),
+    ]  # fmt: skip
 
 
 def _loss_from(combine: Model, score: Model = np.matmul, shift: float = 0) -> Model:
@@ -74,11 +88,10 @@ _MISSING = "One of the two terms is missing: each label needs its own."
 _SIGN = "The minus sign reaches only one of the two terms."
 _BASE = "Logs to base {}, where the natural log, np.log, belongs."
 _LOSSES: Mistakes = [
-    (_SUM, _loss_from(lambda a, b, n: a + b)),
+    *_means(loss),
     ("The minus sign in front is missing.", lambda X, y, w: -loss(X, y, w)),
     (f"{SWAPPED}, or sigmoid(-z) stands where sigmoid(z) belongs. "
      "The two give the same loss.", lambda X, y, w: loss(X, 1 - y, w)),
-    (_COLUMNS, lambda X, y, w: loss(X, y, w) * len(y) / len(w)),
     (_BASE.format(2), lambda X, y, w: loss(X, y, w) / np.log(2)),
     (_BASE.format(10), lambda X, y, w: loss(X, y, w) / np.log(10)),
     (_BRACKETS, _loss_from(lambda a, b, n: a + b / n)),
@@ -103,10 +116,9 @@ def _slopes(right: Model, p: str) -> Mistakes:
     return [
         (f"The gradient is negated: y - {p} where {p} - y belongs.",
          lambda X, y, w: -right(X, y, w)),
-        (_SUM, lambda X, y, w: right(X, y, w) * len(y)),
+        *_means(right),
         (f"It is negated, y - {p} for {p} - y, and a sum where the mean belongs.",
          lambda X, y, w: -right(X, y, w) * len(y)),
-        (_COLUMNS, lambda X, y, w: right(X, y, w) * len(y) / len(w)),
         ("The bias's slope is a sum, but the weights' are means.",
          lambda X, y, w: right(X, y, w) * np.r_[len(y), np.ones(len(w) - 1)]),
         ("The weights' slopes are sums, but the bias's is a mean.",
@@ -248,10 +260,11 @@ def ignored_setting(role: str, ask: Model) -> str:
     return ""
 
 
-def cuts(ask: Model) -> Iterator[tuple[str, Model]]:
+def cuts(ask: Model, features: int) -> Iterator[tuple[str, Model]]:
     """A predict's mistakes, for the p at which `ask`, the reader's function, cuts."""
     # Sweep p from 0 to 1: the share of zeros is where it cuts.
-    sweep = scored(*map(core.logit, (np.arange(2000) + 0.5) / 2000))
+    scores = map(core.logit, (np.arange(2000) + 0.5) / 2000)
+    sweep = resized("predict", scored(*scores), features)
     labels = ask(*sweep)
     cut = 1 - labels.mean()
     if 0 < cut < 1:

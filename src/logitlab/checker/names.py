@@ -44,6 +44,7 @@ _ROLES = {
     (GRADIENT, LOSS): "gradient gradients grad grads derivative",
     (LOSS, GRADIENT): "loss cost entropy likelihood nll bce logloss propagate",
     ("predict",): "predict classify",
+    ("boundary_x2", "predict"): "boundary",
     ("sigmoid",): "sigmoid logistic_function expit",
     (FIT,): "logistic_regression",
 }  # fmt: skip

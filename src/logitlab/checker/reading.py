@@ -12,8 +12,8 @@ from logitlab.checker import names
 from logitlab.checker.answers import ALLOWANCES, Parts, Pick, labs_pick, parts_of
 from logitlab.checker.binding import Binding
 from logitlab.checker.calling import describe, reseed, show
-from logitlab.checker.layouts import COLUMN, LAST, ROWS, Layout
-from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS, Spec, for_one_feature
+from logitlab.checker.layouts import COLUMN, FLAT, LAST, ROWS, Layout
+from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS, Spec, with_features
 from logitlab.core import sigmoid
 
 KEPT = "local "  # before the name of a variable that is not handed back
@@ -40,7 +40,9 @@ class Reading(NamedTuple):
     @property
     def spec(self) -> Spec:
         role = self.binding.candidate.role
-        return for_one_feature(role) if self.layout.single else SPECS[role]
+        if self.binding.strict or "X" not in SPECS[role].inputs:
+            return SPECS[role]
+        return with_features(role, 1 if self.layout.single else 2)  # much code needs 2
 
     def __call__(self, *args: Any) -> tuple[np.ndarray, str]:
         """The answer in the lab's terms, and the first warning."""
@@ -61,9 +63,6 @@ class Reading(NamedTuple):
         if "X" in lab:
             n, width = lab["X"].shape
             lab = {"n": n, "w": np.zeros(width), "y": np.arange(n) % 2} | lab
-            # Much code assumes two features.
-            if width == 2 and not self.binding.strict and not self.layout.single:
-                lab["X"], lab["w"] = np.c_[lab["X"], np.zeros(n)], np.r_[lab["w"], 0]
             lab["z"] = lab["X"] @ lab["w"]
             lab["p"] = sigmoid(lab["z"])
         if "w" in lab:
@@ -100,8 +99,8 @@ class Reading(NamedTuple):
             except (Exception, SystemExit) as error:
                 cause = "It stopped without an answer."
                 if self.binding.strict:
-                    cause += f" {self.spec.task}"
-                raise Fault(describe(error), cause, error) from None
+                    cause += f" {self.spec.task} {self.spec.terms}"
+                raise Fault(describe(error), cause.strip(), error) from None
         parts = dict(parts_of(result, "result"))
         for name, m in (self.binding.state | self.binding.arguments).items():
             if m in before and not np.array_equal(values[m], before[m]):
@@ -152,8 +151,6 @@ class Reading(NamedTuple):
         if self.allowance:
             to_lab = ALLOWANCES[self.spec.name][self.allowance]
             value = np.asarray(to_lab(value, **self._lab_values(args)))
-        if weights:
-            value = value[: args[0].shape[1]]  # without any feature that we added
         return value - self._fixed_penalty(*args) if self.penalised else value
 
     def _fixed_penalty(self, X: np.ndarray, y: np.ndarray, w: np.ndarray) -> Any:
@@ -177,9 +174,11 @@ class Reading(NamedTuple):
     def __str__(self) -> str:
         """How it was read, unless that is just as the lab has it."""
         b, free = self.binding, not self.binding.strict
+        if self.spec.name == "sigmoid" and self.layout.y_shape != FLAT:
+            return "sigmoid(z); z in two dimensions"
         lab_pick = self.pick == labs_pick(b)
         remarks = {
-            self.layout.bias: free and "X" in b.takes,
+            self.layout.bias: free and bool(b.takes & {"X", "x1"}),
             **self.layout.remarks(),
             f"with {', '.join(sorted(b.state))} set": bool(b.state),
             f"the answer in {' and '.join(self.pick[::-1])}": not lab_pick,

@@ -8,13 +8,14 @@ import numpy as np
 from logitlab.checker import names, optimum
 from logitlab.checker.answers import ALLOWANCES, Parts, labs_pick, picks
 from logitlab.checker.crashes import is_for_want_of_a_line, telling_crash
-from logitlab.checker.evidence import conviction, unchecked
+from logitlab.checker.evidence import conviction
 from logitlab.checker.find import Candidate
 from logitlab.checker.guesses import bindings
 from logitlab.checker.judge import UNNAMED, Trial, judge, roughly, verdict
 from logitlab.checker.layouts import APART, ONES, ROWS, layouts, may_hide_a_bug
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import GRADIENT, LOSS, Case
+from logitlab.checker.wrapper import unchecked
 
 Answers = Iterator[tuple[Reading, Parts]]
 Outcomes = dict[Reading, Parts | Fault]
@@ -45,7 +46,7 @@ def try_candidate(c: Candidate) -> Trial:
     # It is wrong only if our guesses cannot be to blame.
     cause = _DIFFERS
     if not (best.error or best.finding.cause.startswith(UNNAMED)):
-        cause += f" If it is for plain logistic regression: {best.finding.cause}"
+        cause += f" If not: {best.finding.cause}"
     return conviction(c, trials) or unchecked(c, cause, best.finding)
 
 

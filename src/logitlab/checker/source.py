@@ -23,6 +23,10 @@ from logitlab.checker.specs import SPECS, absent
 
 Rewrite = Callable[[ast.Module], ast.Module]
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:%+[a-z]|!(?!=)|\?|[\w.]+\?+$).*", re.M)
+# Another release of these packages may have had a name that this one lacks.
+_SETS_ANY_NAME = re.compile(
+    r"(numpy|scipy|pylab) import \*|%(run|pylab|store|load)\b|\b(globals|exec)\("
+)
 _LOOP_SECONDS = 0.3  # for each top-level statement: enough for a table, not to train
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef
 
@@ -107,6 +111,8 @@ def load(
     namespace = vars(module)
     defined: dict[str, Any] = {}
     outline = Outline(set(), set(), Counter())
+    if errors or any(map(_SETS_ANY_NAME.search, cells.values())):
+        outline.assigned.add("*")
     namespace.update(__file__=name, __package__=Path(name).parent.name)
     namespace.update({calling.TICK: calling.tick, OUTLINE: outline})
     # They only show things, so do without them where they are not installed.
@@ -132,6 +138,7 @@ def load(
             for node in ast.walk(statement):
                 if isinstance(node, ast.Global):
                     outline.assigned.update(node.names)
+            outline.assigned.update(n for n in _assigned(statement) if n[0] == ".")
     # `cost = cost(X, y, w)`, or importing scikit-learn's class, hides the reader's own.
     for key, own in defined.items():
         now = namespace.get(key)

@@ -41,6 +41,11 @@ class Spec(NamedTuple):
         return self.inputs.removesuffix(" threshold").split()
 
     @property
+    def terms(self) -> str:
+        both = {"X", "w"} <= {*self.required}
+        return "X has a column of ones first, so w[0] is the bias." if both else ""
+
+    @property
     def probe(self) -> Case:
         """The case that shows how to call a function. A few labels agree by chance."""
         return self.ordinary[-1 if self.name == "predict" else 1]
@@ -163,17 +168,21 @@ SPECS = {spec.name: spec for spec in _ALL}
 
 
 @cache
-def for_one_feature(role: str) -> Spec:
-    return SPECS[role]._replace(ordinary=tuple(map(_narrowed, SPECS[role].ordinary)))
+def with_features(role: str, count: int) -> Spec:
+    """The spec, with this many features in every table."""
+    spec = SPECS[role]
+    ordinary, extreme = (
+        tuple(case._replace(args=resized(role, case.args, count)) for case in cases)
+        for cases in (spec.ordinary, spec.extreme)
+    )
+    return spec._replace(ordinary=ordinary, extreme=extreme)
 
 
-def _narrowed(case: Case) -> Case:
-    """The case without its second feature. Only an X or a w is three wide."""
-    X, *rest = case.args
-    if X.shape[1] < 3:
-        return case
-    args = (a[:2] if np.shape(a) == (3,) else a for a in rest)
-    return case._replace(args=(X[:, :2], *args))
+def resized(role: str, args: tuple[Any, ...], features: int) -> tuple[Any, ...]:
+    """The arguments, with X and w cut to size or padded with zeros."""
+    keep = np.eye(args[0].shape[1], 1 + features, dtype=int)
+    named = zip(SPECS[role].inputs.split(), args, strict=False)
+    return tuple(arg @ keep if name in ("X", "w") else arg for name, arg in named)
 
 
 def absent(roles: Iterable[str]) -> tuple[str, ...]:

@@ -162,3 +162,14 @@ def gradient(X, y, w, lr):
     assert findings(source)[2].verdict == "right"
     without_a_rate = source.replace(", lr", "").replace("lr * ", "")
     assert findings(without_a_rate)[2].verdict == "wrong"
+
+
+@pytest.mark.parametrize("name", ["sigmoid", "my_own_sigmoid"])
+def test_a_sigmoid_may_want_two_dimensions(name):
+    source = f"""
+from scipy.special import expit
+def {name}(z):
+    return [[expit(z[i, j]) for j in range(z.shape[1])] for i in range(len(z))]
+"""
+    assert check_source(source).verdicts == {name: "right"}
+    assert check_source(source.replace("(z[i", "(-z[i")).verdicts == {name: "wrong"}

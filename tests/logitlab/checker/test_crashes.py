@@ -122,3 +122,44 @@ class Base:
         return sigmoid(X @ self.coef_ + self.intercept_) > 0.5
 """)
     assert predict.verdict == "unchecked"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from numpy import *",
+        "%pylab inline",
+        "%run helpers.py",
+        "globals().update(k=1)",
+    ],
+)
+def test_a_name_may_come_from_where_the_checker_cannot_see(line):
+    source = GRADIENT.replace("X @ w", "mat_times(X, w)")
+    assert findings(f"from math import *\n{source}")[1].verdict == "wrong"
+    assert findings(f"{line}\n{source}")[1].verdict == "unchecked"
+
+
+@pytest.mark.parametrize(
+    "setter",
+    [
+        "def main():\n    Model().rate = 0.1",
+        "    def configure(self, **options):\n        self.__dict__.update(options)",
+    ],
+)
+def test_an_attribute_may_be_set_from_elsewhere(setter):
+    source = CRASH.replace("self.lr * step", "self.rate * step")
+    assert findings(source + setter)[1].verdict == "unchecked"
+
+
+def test_a_function_with_no_parameters_is_not_given_the_labs():
+    _, fit = findings("def logistic_regression():\n    return sigmoid(0)")
+    assert fit.verdict == "unchecked"
+
+
+def test_the_labs_function_is_told_what_it_was_given():
+    _, predict = findings("""
+def predict(X, w, threshold=0.5):
+    return sigmoid(np.c_[np.ones(len(X)), X] @ w) >= threshold
+""")
+    assert predict.verdict == "wrong"
+    assert "X has a column of ones first" in predict.cause

@@ -38,6 +38,7 @@ EDITS = {
         (SIGMOID, f"np.where(z > 35, 0, {SIGMOID})", "Not a mistake"),
         (SIGMOID, f"np.where(z > 700, 0, {SIGMOID})", "Not a mistake"),
         (SIGMOID, f"1 / (1 + np.exp(-{SIGMOID}))", "applied twice"),
+        (SIGMOID, "1 / (1 + 2.718**-z)", "such as 2.718 for e"),
         (SIGMOID, "z * np.nan", "not finite"),
         (SIGMOID, "None", "Is the return missing?"),
         (SIGMOID, "'0.5'", "not the kind of answer"),

@@ -67,3 +67,11 @@ def gradient(X, y, w, l2):
     return X.T @ (sigmoid(X @ w) - y) / len(y) + l2 * w
 """
     assert findings(source)[2].verdict == verdict
+
+
+def test_a_gradients_penalty_must_pull_inwards_with_no_loss_beside_it():
+    source = (
+        "def grad(X, y, w, l2): return X.T @ (sigmoid(X @ w) - y) / len(y) + l2 * w"
+    )
+    assert findings(source)[1].verdict == "right"
+    assert "pushes the weights out" in findings(source.replace("+ l2", "- l2"))[1].cause

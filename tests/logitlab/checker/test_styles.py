@@ -209,3 +209,15 @@ def test_the_labs_fit_may_stop_early_but_is_told_so():
     (finding,) = check(logistic_fit=fit).findings
     assert finding.verdict == "right"
     assert "stops early" in finding.notes[0]
+
+
+def test_a_loss_of_p_gets_advice_that_it_can_follow():
+    def loss(y, p):
+        return -np.mean(np.log(np.where(y, p, 1 - p)))
+
+    def clipped_loss(y, p):
+        return loss(y, np.clip(p, 1e-12, 1 - 1e-12))
+
+    before, after = check(loss, clipped_loss).findings
+    assert (before.verdict, after.verdict) == ("fragile", "right")
+    assert "Clip p" in before.cause

@@ -1,4 +1,4 @@
-"""Without evidence there is no verdict, and a wrapper settles the matter."""
+"""Without evidence there is no verdict."""
 
 import pytest
 
@@ -37,50 +37,6 @@ def test_what_it_cannot_work_out_is_unchecked_and_does_not_fail(source, reason):
     assert list(report.verdicts) == ["sigmoid"]
 
 
-def test_the_suggested_wrapper_settles_it():
-    source = """
-def cost(batch, net):
-    p = sigmoid(batch["x"] @ net)
-    return -np.log(np.where(batch["y"], p, 1 - p)).mean()
-"""
-    wrapper = findings(source)[1].wrapper
-    assert wrapper.endswith("(X, y, w): return cost(batch=..., net=...)")
-    filled = wrapper.replace("...", '{"x": X, "y": y}', 1).replace("...", "w")
-    assert (
-        check_source(HEAD + source + filled).verdicts["my_cross_entropy_loss"]
-        == "fragile"
-    )
-    mistaken = source.replace("-np.log", "np.log") + filled
-    assert check_source(HEAD + mistaken).verdicts["my_cross_entropy_loss"] == "wrong"
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong", "name"),
-    [
-        ("self.u -= ", "self.u += ", "my_logistic_fit"),
-        ("> 0.5", "< 0.5", "my_predict"),
-    ],
-)
-def test_a_wrapper_settles_a_method_too(right, wrong, name):
-    source = """
-class Model:
-    def __init__(self, settings):
-        self.settings = settings
-    def fit(self, X, y):
-        self.u = np.zeros(X.shape[1])
-        a, k = self.settings
-        for _ in range(k):
-            self.u -= a * X.T @ (sigmoid(X @ self.u) - y) / len(y)
-    def predict(self, X):
-        return sigmoid(X @ self.u) > 0.5
-"""
-    _, fit, predict = findings(source)
-    source += fit.wrapper.replace("...", "(lr, iters)") + "\n"
-    source += predict.wrapper.replace("...);", "None); m.u = w;")
-    assert check_source(HEAD + source).verdicts[name] == "right"
-    assert check_source(HEAD + source.replace(right, wrong)).verdicts[name] == "wrong"
-
-
 @pytest.mark.parametrize(
     "source",
     [
@@ -113,6 +69,9 @@ def test_other_answers_are_not_wrong_without_evidence(source):
         "def weighted_loss(y, p, weights):\n"
         "    return -np.mean(weights * y * np.log(p) + (1 - y) * np.log(1 - p))",
         "def logistic_grad(X, y, E):\n    return X.T @ E / len(y)",
+        "def boundary(w, x2):\n    return -(w[0] + w[2] * x2) / w[1]",
+        "def cost(X, y, w):\n"
+        "    return np.sum(np.logaddexp(0, X @ w) - y * (X @ w)) / 2",
         "def categorical_loss(y, p):\n    return -np.mean(y * np.log(p))",
         "def cost(X, y, w):\n    return np.mean((X @ w - y) ** 2)\n"
         + GRADIENT.replace("sigmoid", ""),
