@@ -15,6 +15,8 @@ from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FIT, GRADIENT, LOSS
 from logitlab.checker.wrapper import unchecked
 
+_UPHILL = "It is the loss's slope negated. That is right only if its caller adds it."
+
 
 def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
     """One function's trial, in the light of the others."""
@@ -44,7 +46,10 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
     # And with a rate, it may be the step to add.
     uphill = "likelihood" in reading.allowance and "lr" not in reading.binding.takes
     if uphill and not climbs and (losses or FIT in broken):
-        return judge(reading._replace(allowance=""))  # so it is simply negated
+        negated = judge(reading._replace(allowance=""))
+        if FIT in broken or c.outline.words[c.attribute] < 2:
+            return negated
+        return unchecked(c, _UPHILL, negated.finding)  # we cannot judge its caller
     # What we guessed, or left as it was, may be a penalty too.
     if not all(r.binding.is_known for r in (reading, *losses)):
         return trial

@@ -17,7 +17,7 @@ from logitlab.checker.report import Finding
 from logitlab.checker.search import try_candidate
 from logitlab.checker.specs import SPECS
 from logitlab.checker.stand_ins import NoStandIn, mended
-from logitlab.checker.wrapper import unchecked
+from logitlab.checker.wrapper import settled, unchecked
 
 Trials = dict[Candidate, Trial]
 _SCALARS_ONLY = (
@@ -41,8 +41,7 @@ def examine(
     with hushed(seconds), suppress(Overtime):
         first = {c: cross_examine(t, [*first.values()]) for c, t in first.items()}
     first = {c: examiner.with_arrays(c, first) for c in first}
-    final = {c: examiner.own_share(c, first) for c in first}
-    return [trial for c, trial in final.items() if not _is_settled(c, final)]
+    return settled({c: examiner.own_share(c, first) for c in first})
 
 
 class _Examiner:
@@ -123,13 +122,6 @@ def _relevant(trials: Trials) -> Trials:
     done = {c.name for c in judged}
     keep = [c for c in trials if c in judged or (c.claimed and c.name not in done)]
     return {c: trials[c] for c in keep}
-
-
-def _is_settled(c: Candidate, trials: Trials) -> bool:
-    """Whether it is unchecked, but a wrapper round it has a verdict."""
-    judged = [other for other, t in trials.items() if t.sound or t.wrong]
-    wrappers = (other for other in judged if other.is_wrapper and other.role == c.role)
-    return c not in judged and any({*c.name.split(".")} <= w.used for w in wrappers)
 
 
 def _provisos(needed: list[Trial]) -> list[str]:

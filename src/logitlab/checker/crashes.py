@@ -18,6 +18,8 @@ _MISCALLED = re.compile(
 )
 # Not a failure to broadcast: some mix of shapes that we have not tried may avoid that.
 _MISSHAPEN = re.compile("not aligned|matmul")
+# Once in NumPy, which may give no hint of that.
+_RETIRED = "alen asscalar cumproduct in1d math matlib product rank row_stack trapz"
 _SETTERS = {"setattr", "__dict__", "vars"}
 
 
@@ -94,7 +96,8 @@ def _is_a_miscall(message: str, c: Candidate) -> bool:
 
 def _is_never_set(error: AttributeError, c: Candidate) -> bool:
     if inspect.ismodule(error.obj):  # but an older release of it may have had the name
-        return "NumPy" not in str(error) and error.obj.__name__ in ("numpy", "math")
+        retired = "NumPy" in str(error) or error.name in _RETIRED.split()
+        return not retired and error.obj.__name__ in ("numpy", "math")
     if type(error.obj) is not c.owner or isinstance(error.obj, Absent):
         return False
     if f".{error.name}" in c.outline.assigned or c.outline.words.keys() & _SETTERS:

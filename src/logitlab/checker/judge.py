@@ -186,8 +186,6 @@ def verdict(
     """A trial's result, with the evidence of `case` if there is one."""
     spec, name = reading.spec, reading.binding.candidate.name
     notes = [note, reading.allowance, "with a penalty" if reading.penalised else ""]
-    if reading.binding.candidate.is_wrapper and outcome == "wrong":
-        notes.append("unless the wrapper calls your function wrongly")
     if reading.layout.single:
         notes.append("for a single feature")
     if reading.pick[-1].startswith(KEPT):

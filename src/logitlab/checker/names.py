@@ -21,7 +21,7 @@ _MEANINGS = {
     "cycles itr its nitr niters nepochs",
     "threshold": "threshold thresh thr cutoff cut",
     "d": "d n_features num_features n_feature dim dims dimension input_size "
-    "n_inputs cols features_count feature_count",
+    "n_inputs no_features of_features feature_size cols features_count feature_count",
     "n": "m n_samples num_samples n",
     "z": "z score scores logit logits",
     "p": "p pred preds predict prediction predictions predicted hat yhat ypred h hx "
@@ -35,9 +35,9 @@ _MEANINGS = {
 # Likewise a function's role, and then another that it may have as well or instead.
 _ROLES = {
     (): "demo demonstrate example plot draw visualize show print save load split "
-    "transform init initialize check test main accuracy prime hessian numerical proba "
-    "prob probs probability probabilities linear svm hinge perceptron mse softmax "
-    "multi multiclass multinomial ovr ovo all neural network mlp tree knn "
+    "transform init initialize check validate test main accuracy prime hessian "
+    "numerical proba prob probs probability probabilities linear svm hinge perceptron "
+    "mse softmax multi multiclass multinomial ovr ovo all neural network mlp tree knn "
     "scaler encoder vectorizer",
     (FIT, GRADIENT): "fit train training descent desc decent ascent sgd gd optimize "
     "optimise newton",

@@ -8,6 +8,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from importlib.util import decode_source
 from pathlib import Path
 from textwrap import dedent
@@ -144,7 +145,7 @@ def load(
         now = namespace.get(key)
         if not callable(now) or (isinstance(own, type) and isinstance(now, type)):
             namespace[key] = own
-    return Loaded(namespace, "".join(errors[:1]), tuple(passed_over))
+    return Loaded(namespace, "".join(errors[:1]), tuple(dict.fromkeys(passed_over)))
 
 
 def code_cells(source: str | bytes, name: str) -> dict[str, str]:
@@ -172,8 +173,20 @@ def _compiled(
         flags = __future__.annotations.compiler_flag  # they may name a missing import
         return [
             (node, compile(ast.Module([node], []), filename, "exec", flags))
-            for node in tree.body
+            for statement in tree.body
+            for node in _one_import_each(statement)
         ]
+
+
+def _one_import_each(statement: ast.stmt) -> Iterator[ast.stmt]:
+    """So that one name that is missing does not cost the rest of its line."""
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        for alias in statement.names:
+            single = copy(statement)
+            single.names = [alias]
+            yield single
+    else:
+        yield statement
 
 
 def _run(code: CodeType, namespace: dict[str, Any], where: str) -> str:

@@ -42,8 +42,8 @@ class Spec(NamedTuple):
 
     @property
     def terms(self) -> str:
-        both = {"X", "w"} <= {*self.required}
-        return "X has a column of ones first, so w[0] is the bias." if both else ""
+        ones = "In the lab, X has a column of ones first, so w[0] is the bias."
+        return ones if {"X", "w"} <= {*self.required} else ""
 
     @property
     def probe(self) -> Case:

@@ -1,5 +1,7 @@
 """No verdict, but a one-line function that would get one."""
 
+from itertools import product
+
 from logitlab.checker import names
 from logitlab.checker.binding import Parameters
 from logitlab.checker.find import Candidate
@@ -20,6 +22,20 @@ def unchecked(c: Candidate, cause: str, seen: Finding | None = None) -> Trial:
     return Trial(seen or Finding(c.name, c.role, "unchecked")).saying(
         verdict="unchecked", cause=cause, wrapper=wrapper, reread="", notes=()
     )
+
+
+def settled(trials: dict[Candidate, Trial]) -> list[Trial]:
+    """Each wrapper's verdict, in place of the unchecked function that it calls."""
+    kept = dict(trials)
+    judged = {c: trial for c, trial in trials.items() if trial.sound or trial.wrong}
+    for wrapper, c in product(judged, trials.keys() - judged.keys()):
+        calls_it = {*c.name.split(".")} <= wrapper.used
+        if wrapper.is_wrapper and wrapper.role == c.role and calls_it:
+            kept.pop(c, None)
+            if (trial := judged[wrapper]).wrong:
+                doubt = f"unless it calls {c.name} wrongly"
+                kept[wrapper] = trial.saying(notes=(*trial.finding.notes, doubt))
+    return [*kept.values()]
 
 
 def _wrapper(c: Candidate) -> str:

@@ -54,6 +54,7 @@ def test_a_crash_in_every_reading_is_wrong(right, wrong, error, line):
             "np.zeros(X.shape[1], np.float_)",
             marks=pytest.mark.skipif(hasattr(np, "float_"), reason="NumPy 1 has it"),
         ),
+        ("np.zeros(X.shape[1])", "np.zeros(np.asscalar(np.r_[X.shape[1]]))"),
         ("np.zeros(X.shape[1])", "np.zeros(X.toarray().shape[1])"),
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[2])"),
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], retired=True)"),

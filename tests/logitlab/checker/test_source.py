@@ -37,6 +37,19 @@ def test_a_line_that_fails_is_passed_over(line, said):
     assert "Passed over" in str(report)
 
 
+@pytest.mark.parametrize(
+    ("line", "tanh"),
+    [
+        ("from numpy import absent, tanh", "tanh"),
+        ("import absent, numpy", "numpy.tanh"),
+    ],
+)
+def test_a_missing_name_does_not_cost_the_rest_of_its_import(line, tanh):
+    report = check_source(f"{line}\ndef sigmoid(z): return 0.5 + {tanh}(z / 2) / 2")
+    assert report.verdicts == {"sigmoid": "right"}
+    assert len(report.passed_over) == 1
+
+
 def test_a_notebook_loads_with_its_magics_and_names_the_cell():
     source = notebook(
         "%matplotlib inline\n!pip install x\nfiles = !ls\nlen?",

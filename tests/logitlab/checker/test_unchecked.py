@@ -124,3 +124,15 @@ def test_a_word_in_a_comment_does_not_excuse_a_bug():
     slip = GRADIENT.replace("X @ w", "X * w")
     assert findings(slip + "# X is the design matrix")[1].verdict == "unchecked"
     assert findings(slip + "X = np.matrix([[1]])")[1].verdict == "right"
+
+
+def test_a_negated_gradient_may_be_added_by_a_loop_at_the_top_level():
+    source = """
+def loss(y, p):
+    return -np.mean(np.log(np.where(y, p, 1 - p)))
+def gradient(X, y, p):
+    return X.T @ (y - p) / len(y)
+"""
+    assert findings(source)[2].verdict == "wrong"
+    loop = "for _ in range(9):\n    w += gradient(X, y, sigmoid(X @ w))"
+    assert findings(source + loop)[2].verdict == "unchecked"

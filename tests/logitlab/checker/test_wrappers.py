@@ -62,7 +62,7 @@ def gradient(X, y, w, b, options):
     assert "(X=X[:, 1:], y=y, w=w[1:], b=w[0], options=...)" in before.wrapper
     _, after = findings(source + before.wrapper.replace("...", '{"scale": 1}'))
     assert (after.name, after.verdict) == ("my_logistic_gradient", verdict)
-    assert ("unless the wrapper" in str(after)) == (verdict == "wrong")
+    assert ("unless it calls gradient" in str(after)) == (verdict == "wrong")
 
 
 def test_a_wrapper_that_repeats_a_crash_proves_nothing():
