@@ -35,6 +35,8 @@ ALLOWANCES: dict[str, dict[str, Callable[..., Any]]] = {
 
 def parts_of(value: Any, label: str, depth: int = 3) -> Iterator[tuple[str, Any]]:
     """The numbers in a value, and in the tuples, dicts and histories inside it."""
+    if isinstance(value, list) and any(item is value for item in value):
+        return  # costs.append(costs), which NumPy would follow for ever
     with suppress(TypeError, ValueError, RuntimeError):
         array = np.asarray(value)
         is_a_setting = isinstance(value, bool) and "self" in label

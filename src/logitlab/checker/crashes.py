@@ -5,16 +5,17 @@ import inspect
 import re
 import traceback
 from collections.abc import Mapping
+from types import FrameType
 
 from logitlab.checker.find import Candidate
 from logitlab.checker.outline import Absent, methods, reach
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FITS
 
-# A number called, a function indexed, or an @ where a * belongs.
+# A number called, a function indexed, an argument left out, or an @ for a *.
 _MISCALLED = re.compile(
     r"(?<!NoneType)' object is not callable|(function|method)' object"
-    r"|for @: (?!.*NoneType)|matmul.*not have enough dimensions"
+    r"|\(\) missing|for @: (?!.*NoneType)|matmul.*not have enough dimensions"
 )
 # Not a failure to broadcast: some mix of shapes that we have not tried may avoid that.
 _MISSHAPEN = re.compile("not aligned|matmul")
@@ -77,17 +78,23 @@ def is_unavoidable(error: BaseException | None, reading: Reading) -> bool:
     return False
 
 
-def _is_read_first(error: UnboundLocalError) -> bool:
-    """If it is set further up, some option or other data may lead there."""
+def _last_frame(error: BaseException) -> FrameType:
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    return frame
+
+
+def _is_read_first(error: UnboundLocalError | AttributeError) -> bool:
+    """If it is set further up, some option or other data may lead there."""
+    frame = _last_frame(error)
     above = (s for s in dis.get_instructions(frame.f_code) if s.offset < frame.f_lasti)
-    stored = " ".join(s.argrepr for s in above if s.opname.startswith("STORE"))
+    store = "STORE_ATTR" if isinstance(error, AttributeError) else "STORE"
+    stored = " ".join(s.argrepr for s in above if s.opname.startswith(store))
     return not any(f"'{name}'" in str(error) for name in re.findall(r"\w+", stored))
 
 
 def _is_a_miscall(message: str, c: Candidate) -> bool:
-    """A library's parameters change with its release, so only the file's own count."""
-    named = re.search(r"(\w+)\(\) (takes|missing|got)", message)
+    """A library may drop a parameter, so too many count only for the file's own."""
+    named = re.search(r"(\w+)\(\) (takes|got)", message)
     if not named:
         return bool(_MISCALLED.search(message))
     callee = getattr(c.owner, named[1], c.scope.get(named[1]))
@@ -102,8 +109,9 @@ def _is_never_set(error: AttributeError, c: Candidate) -> bool:
         return False
     if f".{error.name}" in c.outline.assigned or c.outline.words.keys() & _SETTERS:
         return False
-    return not any(
+    return _is_read_first(error) and not any(
         name == error.name or error.name in reach(method, None, "STORE_ATTR")
         for family in (c.owner, *c.owner.__subclasses__())
         for name, method in methods(family).items()
+        if method.__code__ is not _last_frame(error).f_code
     )

@@ -23,6 +23,8 @@ from logitlab.checker.outline import reach
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
 
+_OF_SCORES = "value values score scores logit logits"
+
 
 def conviction(c: Candidate, failures: list[Trial]) -> Trial | None:
     """The first of these failures that is surely the function's own fault, if any."""
@@ -59,7 +61,8 @@ def _convicts(trial: Trial, reading: Reading) -> bool:
     # A loss may come with its gradient, but no other role is assumed without a name.
     if not (c.claimed or (c.role == GRADIENT and names.role(c.attribute) == LOSS)):
         return trial.named and c.role in (LOSS, GRADIENT)
-    if trial.finding.cause == SCORES and c.outline.words[c.attribute] > 1:
+    called = c.outline.words[c.attribute] > 1
+    if trial.finding.cause == SCORES and (called or names.has(c.name, _OF_SCORES)):
         return False  # its caller may want them
     if c.role == "predict":  # labels say so little that a bad guess may match a mistake
         return trial.named and b.sure

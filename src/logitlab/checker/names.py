@@ -18,7 +18,7 @@ _MEANINGS = {
     "regularisation penalty ridge",
     "lr": "lr rate learningrate lrate eta step_size stepsize alpha alfa gamma learning",
     "iters": "iters iter iterations iteration epochs epoch steps maxiter niter rounds "
-    "cycles itr its nitr niters nepochs",
+    "cycles itr its nitr niters nepochs max_count",
     "threshold": "threshold thresh thr cutoff cut",
     "d": "d n_features num_features n_feature dim dims dimension input_size "
     "n_inputs no_features of_features feature_size cols features_count feature_count",

@@ -11,7 +11,7 @@ OUTLINE = "__outline__"  # where a file's namespace keeps it
 class Outline(NamedTuple):
     """What a file's text shows, whether or not its lines ran."""
 
-    assigned: set[str]  # globals, any ".attribute", and "*" if there may be others
+    assigned: set[str]  # globals; ".a" for model.a; "*" if there may be others
     redefined: set[str]  # as in a notebook, where earlier cells meant the earlier one
     words: Counter[str]
 

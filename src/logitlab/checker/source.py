@@ -214,6 +214,7 @@ def _assigned(statement: ast.stmt) -> set[str]:
     }
     names.update(n.name for n in nodes if isinstance(n, _DEFINITIONS))
     fields = (n for n in nodes if isinstance(n, ast.Attribute))
-    names.update(f".{n.attr}" for n in fields if type(n.ctx) is ast.Store)
+    stored = (n for n in fields if type(n.ctx) is ast.Store)
+    names.update(f".{n.attr}" for n in stored if ast.unparse(n.value) != "self")
     aliases = (n.asname or n.name for n in nodes if isinstance(n, ast.alias))
     return names | {alias.partition(".")[0] for alias in aliases}

@@ -45,7 +45,11 @@ def mended(
 
     with ExitStack() as undo:
         for c in faulty:
-            if c.function is not caller.function and (new := stand_in(c)):
+            # A method that it never calls must stay, to show what attributes there are.
+            idle = (
+                c.owner and c.owner is caller.owner and c.attribute not in caller.used
+            )
+            if c.function is not caller.function and not idle and (new := stand_in(c)):
                 for assign, old in _references(c, everyone):
                     wrapped = isinstance(old, staticmethod | classmethod)
                     assign(type(old)(new) if wrapped else new)

@@ -173,3 +173,21 @@ def {name}(z):
 """
     assert check_source(source).verdicts == {name: "right"}
     assert check_source(source.replace("(z[i", "(-z[i")).verdicts == {name: "wrong"}
+
+
+def test_a_history_that_holds_itself_does_not_stop_the_check():
+    looped = "history = []\n    history += [history] * 50\n    return w, b, history"
+    assert findings(FIT.replace("return w, b", looped))[1].verdict == "right"
+
+
+def test_a_classs_wrong_sigmoid_is_not_laid_at_its_fit_or_its_predict():
+    source = STYLES["class_with_attributes"]["source"].replace(
+        "sigmoid", "self.sigmoid"
+    )
+    source += "    def sigmoid(self, z):\n        return 1 / (1 + np.exp(z))"
+    verdicts = check_source("import numpy as np" + "\n" + source).verdicts
+    assert [verdicts[f"Model.{name}"] for name in ("sigmoid", "fit", "predict")] == [
+        "wrong",
+        "right",
+        "right",
+    ]

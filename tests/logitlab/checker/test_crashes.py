@@ -32,6 +32,8 @@ class Model:
         ("errors(self, X, y)", "errors(X, y)", "TypeError", 13),
         ("np.zeros", "np.zeroes", "AttributeError", 11),
         ("self.lr * step", "self.rate * step", "AttributeError", 14),
+        ("self.w = self.w -", "self.v -=", "AttributeError", 14),
+        ("X.T, self", "X.T @ self", "TypeError", 13),
         ("sigmoid(X @ self.w) - y", "sigmoid(self.errors(X, y))", "RecursionError", 9),
     ],
 )
@@ -61,6 +63,7 @@ def test_a_crash_in_every_reading_is_wrong(right, wrong, error, line):
         ("step = np", "for _ in range(len(y) // 64): step = np"),
         ("np.dot(X.T, self.errors(X, y))", "self.errors(X, y)"),
         ("step = np", "if self.lr > 5: step = np"),
+        ("history.append(step)", "if self.lr > 5: self.k = 0\n            self.k += 1"),
         ("X @ self.w) - y", "X * self.w) - y  # X is a csr_matrix"),
         ("history.append(step)", "history.append(_ % (self.epochs // 1000))"),
         ("history.append(step)", "history.append(self.k)\nModel.k = absent()"),
@@ -150,6 +153,11 @@ def test_a_name_may_come_from_where_the_checker_cannot_see(line):
 def test_an_attribute_may_be_set_from_elsewhere(setter):
     source = CRASH.replace("self.lr * step", "self.rate * step")
     assert findings(source + setter)[1].verdict == "unchecked"
+
+
+def test_a_variable_does_not_stand_for_the_attribute_of_that_name():
+    _, fit = findings(CRASH.replace("self.lr * step", "self.lr * self.step"))
+    assert (fit.verdict, fit.got[:14]) == ("wrong", "AttributeError")
 
 
 def test_a_function_with_no_parameters_is_not_given_the_labs():

@@ -48,6 +48,7 @@ def test_what_it_cannot_work_out_is_unchecked_and_does_not_fail(source, reason):
         "def predict(X, w):\n    return X @ w\n"
         "def cost(X, y, w):\n    return np.log(predict(X, w)) * k\nk = f()",
         "def predict(X, w, b):\n    return X @ w + b\np = sigmoid(predict(*f()))",
+        "def predict_score(X, w, b):\n    return X @ w + b",
         "def setup():\n    global k\ndef loss(y, p):\n    return k * np.log(p)",
         "def fit(X, y, lr, iters):\n    X, w = X / 255, np.zeros(X.shape[1])\n"
         "    for _ in range(iters):\n"
