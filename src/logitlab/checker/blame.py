@@ -85,6 +85,7 @@ class _Examiner:
         trial = first[c]
         if (
             c.role == "sigmoid"
+            and trial.sound
             and trial.reading
             and trial.reading.layout.holder == ROWS
         ):

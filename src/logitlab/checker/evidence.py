@@ -60,7 +60,8 @@ def _convicts(trial: Trial, reading: Reading) -> bool:
         return False  # it solves for the other axis
     # A loss may come with its gradient, but no other role is assumed without a name.
     if not (c.claimed or (c.role == GRADIENT and names.role(c.attribute) == LOSS)):
-        return trial.named and c.role in (LOSS, GRADIENT)
+        squashes = c.role == "sigmoid" and names.has(c.attribute, "activation logistic")
+        return trial.named and (c.role in (LOSS, GRADIENT) or squashes)
     called = c.outline.words[c.attribute] > 1
     if trial.finding.cause == SCORES and (called or names.has(c.name, _OF_SCORES)):
         return False  # its caller may want them

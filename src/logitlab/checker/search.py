@@ -59,9 +59,10 @@ def _exactly(answers: Answers) -> list[Trial]:
                 near_misses.append(judge(match))
                 if near_misses[-1].sound:
                     return near_misses[-1:]
-        # An answer for each row is worth nothing unless it is right.
+        # An answer for each row is worth nothing unless it is right, or a sigmoid's.
         per_row = reading.spec.name == LOSS and parts[reading.pick[0]].size > 1
-        if not (per_row or reading.layout.holder == ROWS):
+        one_by_one = reading.layout.holder == ROWS
+        if reading.spec.name == "sigmoid" or not (per_row or one_by_one):
             others.append(reading)
     return near_misses or [judge(reading) for reading in others[:_MOST_JUDGED]]
 

@@ -180,14 +180,22 @@ def test_a_history_that_holds_itself_does_not_stop_the_check():
     assert findings(FIT.replace("return w, b", looped))[1].verdict == "right"
 
 
-def test_a_classs_wrong_sigmoid_is_not_laid_at_its_fit_or_its_predict():
-    source = STYLES["class_with_attributes"]["source"].replace(
-        "sigmoid", "self.sigmoid"
-    )
-    source += "    def sigmoid(self, z):\n        return 1 / (1 + np.exp(z))"
-    verdicts = check_source("import numpy as np" + "\n" + source).verdicts
-    assert [verdicts[f"Model.{name}"] for name in ("sigmoid", "fit", "predict")] == [
-        "wrong",
-        "right",
-        "right",
-    ]
+@pytest.mark.parametrize(
+    ("name", "exp"),
+    [("sigmoid", "np.exp"), ("activation", "np.exp"), ("sigmoid", "math.exp")],
+)
+def test_a_method_is_not_blamed_for_the_sigmoid_beside_it(name, exp):
+    report = check_source(f"""
+import math, numpy as np
+class Model:
+    def {name}(self, z):
+        return 1 / (1 + {exp}(z))
+    def fit(self, X, y, lr, epochs):
+        self.w = np.zeros(X.shape[1])
+        for _ in range(epochs):
+            p = np.array([self.{name}(z) for z in X @ self.w])
+            self.w -= lr * X.T @ (p - y) / len(y)
+    def predict(self, X):
+        return [self.{name}(z) > 0.5 for z in X @ self.w]
+""")
+    assert [f.verdict for f in report.findings] == ["wrong", "right", "right"]
