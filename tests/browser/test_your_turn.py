@@ -127,6 +127,16 @@ def test_a_clumsy_reader_is_told_the_truth(visit, tmp_path):
     assert done.stdout.count("right") == 8  # no later stub hides a function
 
 
+def test_the_workbench_does_not_vouch_for_what_it_could_not_check(visit):
+    workbench = Cell(visit(WORKBENCH))
+    status = workbench.root.get_by_role("status").first
+    source = f"import numpy as np\n{SOLUTIONS[1]}"
+    workbench.run(source)
+    expect(status).to_have_text("Nothing is wrong.")
+    workbench.run(f"{source}\ndef fit(path): return sigmoid(open(path))")
+    expect(status).to_contain_text("could not be checked")
+
+
 def test_the_workbench_opens_any_file_and_agrees_with_the_terminal(visit, tmp_path):
     workbench = Cell(visit(WORKBENCH))
     textbook = (

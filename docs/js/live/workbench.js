@@ -87,9 +87,11 @@ class Workbench {
 
   run() {
     const { code } = this.cell;
-    this.cell.ask("check", { source: this.whole(), step: null }, ({ verdicts, ok }) => {
+    this.cell.ask("check", { source: this.whole(), step: null }, (result) => {
+      const { verdicts, ok, unchecked } = result;
       file.recordVerdicts(code, this.steps, verdicts);
       if (!ok) this.cell.say("Something is wrong: see the report.");
+      else if (unchecked) this.cell.say("Some of it could not be checked: see the report.");
       else if (Object.values(verdicts).some(file.passes)) this.cell.say("Nothing is wrong.");
       else this.cell.say("Nothing could be checked yet.");
     });

@@ -98,6 +98,7 @@ def check(source: str, step: int | None, send: Receive) -> dict[str, Any]:
     return {
         "verdicts": report.verdicts,
         "ok": report.ok,
+        "unchecked": any(finding.verdict == "unchecked" for finding in report.findings),
         "error": report.error,
         "picture": drawing,
     }

@@ -167,6 +167,6 @@ def _state(c: Candidate, given: set[str]) -> tuple[Meanings, bool]:
     if orphan:  # its base class would have set these
         loaded = reach(c.function, c.owner, "LOAD_ATTR") - {*dir(c.owner)}
         settable.update(n for n in loaded if names.plain_meaning(n) not in given)
-    state = {name: m for name in needed | settable if (m := names.plain_meaning(name))}
+    state = {n: m for n in sorted(needed | settable) if (m := names.plain_meaning(n))}
     complete = needed <= state.keys() and c.outline.redefined.isdisjoint(c.used)
     return state, complete and not orphan
