@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,7 @@ def mended(
         if not like_ours or c.role == "logistic_regression":
             binding = None
 
+        @wraps(c.function)  # so that a method still shows which attributes it sets
         def replacement(*args: Any, **kwargs: Any) -> Any:
             called[c] = None
             if not binding:
@@ -45,11 +46,7 @@ def mended(
 
     with ExitStack() as undo:
         for c in faulty:
-            # A method that it never calls must stay, to show what attributes there are.
-            idle = (
-                c.owner and c.owner is caller.owner and c.attribute not in caller.used
-            )
-            if c.function is not caller.function and not idle and (new := stand_in(c)):
+            if c.function is not caller.function and (new := stand_in(c)):
                 for assign, old in _references(c, everyone):
                     wrapped = isinstance(old, staticmethod | classmethod)
                     assign(type(old)(new) if wrapped else new)

@@ -199,3 +199,17 @@ class Model:
         return [self.{name}(z) > 0.5 for z in X @ self.w]
 """)
     assert [f.verdict for f in report.findings] == ["wrong", "right", "right"]
+
+
+def test_blame_follows_a_method_that_is_kept_under_another_name():
+    report = check_source("""
+import numpy as np
+class Model:
+    def __init__(self):
+        self.logistic = self.sigmoid
+    def sigmoid(self, z):
+        return 1 / (1 + np.exp(z))
+    def predict(self, X, w):
+        return self.logistic(X @ w) > 0.5
+""")
+    assert report.verdicts == {"Model.sigmoid": "wrong", "Model.predict": "right"}
