@@ -31,13 +31,13 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
                 retried = (judge(reading._replace(allowance=a)) for a in LIKELIHOODS)
                 return next((t for t in retried if t.sound), trial)
         return _as_a_helper(trial, c, sound) or trial
+    own = [r for r in sound if r.binding.candidate.owner is c.owner]
     fits_are_known = all(t.sound for t in trials if t.finding.role == FIT)
     if c.role == "predict" and trial.sound and fits_are_known:
-        return _against_the_fit(reading, sound) or trial
+        return _against_the_fit(reading, own) or trial
     if trial.wrong or c.role != GRADIENT:
         return trial
-    alike = (r for r in sound if r.layout.single == reading.layout.single)
-    beside = [r for r in alike if r.binding.candidate.owner is c.owner]
+    beside = [r for r in own if r.layout.single == reading.layout.single]
     losses = [r for r in beside if r.spec.name == LOSS]
     fits = [r for r in beside if r.spec.name == FIT]
     broken = {t.finding.role for t in trials if t.wrong}
@@ -47,7 +47,7 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
     uphill = "likelihood" in reading.allowance and "lr" not in reading.binding.takes
     if uphill and not climbs and (losses or FIT in broken):
         negated = judge(reading._replace(allowance=""))
-        if FIT in broken or c.outline.words[c.attribute] < 2:
+        if FIT in broken or not c.is_called:
             return negated
         return unchecked(c, _UPHILL, negated.finding)  # we cannot judge its caller
     # What we guessed, or left as it was, may be a penalty too.
@@ -59,13 +59,9 @@ def cross_examine(trial: Trial, trials: list[Trial]) -> Trial:
     return trial
 
 
-def _against_the_fit(predict: Reading, sound: list[Reading]) -> Trial | None:
+def _against_the_fit(predict: Reading, beside: list[Reading]) -> Trial | None:
     """Each may put the bias at either end of w, but not at different ends."""
-    owner = predict.binding.candidate.owner
-    fits = (
-        r for r in sound if r.spec.name == FIT and r.binding.candidate.owner is owner
-    )
-    ends = {fit.layout.bias for fit in fits}
+    ends = {r.layout.bias for r in beside if r.spec.name == FIT}
     if len(ends) == 1 and ends | {predict.layout.bias} == {FIRST, LAST}:
         cause = f"It takes {predict.layout.bias}, but the fit leaves {ends.pop()}."
         return verdict(predict, "wrong", cause)

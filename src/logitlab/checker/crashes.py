@@ -109,9 +109,10 @@ def _is_never_set(error: AttributeError, c: Candidate) -> bool:
         return False
     if f".{error.name}" in c.outline.assigned or c.outline.words.keys() & _SETTERS:
         return False
+    crashed = _last_frame(error).f_code
     return _is_read_first(error) and not any(
         name == error.name or error.name in reach(method, None, "STORE_ATTR")
         for family in (c.owner, *c.owner.__subclasses__())
         for name, method in methods(family).items()
-        if method.__code__ is not _last_frame(error).f_code
+        if method.__code__ is not crashed
     )

@@ -62,8 +62,7 @@ def _convicts(trial: Trial, reading: Reading) -> bool:
     if not (c.claimed or (c.role == GRADIENT and names.role(c.attribute) == LOSS)):
         squashes = c.role == "sigmoid" and names.has(c.attribute, "activation logistic")
         return trial.named and (c.role in (LOSS, GRADIENT) or squashes)
-    called = c.outline.words[c.attribute] > 1
-    if trial.finding.cause == SCORES and (called or names.has(c.name, _OF_SCORES)):
+    if trial.finding.cause == SCORES and (c.is_called or names.has(c.name, _OF_SCORES)):
         return False  # its caller may want them
     if c.role == "predict":  # labels say so little that a bad guess may match a mistake
         return trial.named and b.sure

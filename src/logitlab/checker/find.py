@@ -35,6 +35,11 @@ class Candidate:
         lab = SPECS[self.role].required
         return self.name == f"my_{self.role}" and list(self.parameters) == lab
 
+    @property
+    def is_called(self) -> bool:
+        """Whether its file names it anywhere but in its definition."""
+        return self.outline.words[self.attribute] > 1
+
     @cached_property
     def scope(self) -> dict[str, Any]:
         return getattr(inspect.unwrap(self.function), "__globals__", {})

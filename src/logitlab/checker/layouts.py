@@ -38,9 +38,9 @@ class Layout(NamedTuple):
         values = dict(lab)
         if "w" in lab and self.bias in (APART, LAST):
             values["w"] = lab["w"][1:] if self.bias == APART else np.roll(lab["w"], -1)
-        if "z" in lab:
-            values["z"] = lab["z"].reshape(self.y_shape)
         if "X" not in lab:
+            if "z" in lab:
+                values["z"] = lab["z"].reshape(self.y_shape)
             return values
         X = lab["X"] if self.bias == ONES else lab["X"][:, 1:]
         values["d"] = X.shape[1]
