@@ -26,7 +26,9 @@ Rewrite = Callable[[ast.Module], ast.Module]
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:%+[a-z]|!(?!=)|\?|[\w.]+\?+$).*", re.M)
 # Another release of these packages may have had a name that this one lacks.
 _SETS_ANY_NAME = re.compile(
-    r"(numpy|scipy|pylab) import \*|%(run|pylab|store|load)\b|\b(globals|exec)\("
+    r"^[^#\n]*"  # not in a comment
+    r"((numpy|scipy|pylab) import \*|%(run|pylab|store|load)\b|\b(globals|exec)\()",
+    re.M,
 )
 _LOOP_SECONDS = 0.3  # for each top-level statement: enough for a table, not to train
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef

@@ -140,6 +140,7 @@ class Base:
 def test_a_name_may_come_from_where_the_checker_cannot_see(line):
     source = GRADIENT.replace("X @ w", "mat_times(X, w)")
     assert findings(f"from math import *\n{source}")[1].verdict == "wrong"
+    assert findings(f"# {line}\n{source}")[1].verdict == "wrong"
     assert findings(f"{line}\n{source}")[1].verdict == "unchecked"
 
 
