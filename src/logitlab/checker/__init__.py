@@ -7,7 +7,7 @@ find                 the functions that may have a role
 guesses, binding     what their parameters mean, and the call
 layouts, answers     the usual ways to take data, and to give it back
 reading              one choice of each, which puts a function into the lab's terms
-search               the reading that fits
+search, loans        the reading that fits, with what this machine lacks lent to it
 evidence, crashes    what it takes to call a function wrong
 wrapper              what to offer when there is no verdict
 judge, optimum       a verdict: by the lab's exact answers, or by where a fit ends

@@ -10,6 +10,7 @@ from typing import Any
 from logitlab.checker import names
 from logitlab.checker.calling import first_frame
 from logitlab.checker.find import Candidate
+from logitlab.checker.loans import Loan
 from logitlab.checker.outline import parameters
 from logitlab.checker.specs import FITS, GRADIENT, LOSS, SPECS
 
@@ -61,9 +62,8 @@ class Binding:
         attributes: Named = {}
         shared = state.keys() & c.outline.assigned
         with ExitStack() as undo:
-            for name in shared:
-                undo.callback(c.scope.update, {name: c.scope.get(name)})
-                c.scope[name] = state[name]
+            for loan in (*c.loans, *(Loan(c.scope, n, state[n]) for n in shared)):
+                undo.enter_context(loan.made())
             if c.owner:
                 instance = _call(c.owner, c.made_with, self.constructor, values)
                 function = getattr(instance, c.attribute)

@@ -105,7 +105,7 @@ class _Examiner:
         if not any(_may_cause(other, trial) for other in others):
             return trial
         second, needed = self.tried(c, faulty, first)
-        if any(t.wrong for t in needed) and (trial.error or trial.wrong):
+        if any(t.wrong for t in needed) and not trial.sound:
             # The second shows this function's own mistake unmixed, unless it crashes.
             return trial if second.error and not trial.error else second
         return second if needed and second.finding.verdict == "right" else trial

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from types import FrameType
 
 from logitlab.checker.find import Candidate
+from logitlab.checker.loans import RETIRED
 from logitlab.checker.outline import Absent, methods, reach
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import FITS
@@ -19,8 +20,6 @@ _MISCALLED = re.compile(
 )
 # Not a failure to broadcast: some mix of shapes that we have not tried may avoid that.
 _MISSHAPEN = re.compile("not aligned|matmul")
-# Once in NumPy, which may give no hint of that.
-_RETIRED = "alen asscalar cumproduct in1d math matlib product rank row_stack trapz"
 _SETTERS = {"setattr", "__dict__", "vars"}
 
 
@@ -103,7 +102,7 @@ def _is_a_miscall(message: str, c: Candidate) -> bool:
 
 def _is_never_set(error: AttributeError, c: Candidate) -> bool:
     if inspect.ismodule(error.obj):  # but an older release of it may have had the name
-        retired = "NumPy" in str(error) or error.name in _RETIRED.split()
+        retired = "NumPy" in str(error) or error.name in RETIRED
         return not retired and error.obj.__name__ in ("numpy", "math")
     if type(error.obj) is not c.owner or isinstance(error.obj, Absent):
         return False

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from logitlab.checker import names
+from logitlab.checker.loans import Loan
 from logitlab.checker.outline import OUTLINE, Outline, methods, parameters, reach
 from logitlab.checker.specs import FIT, GRADIENT, LOSS, SPECS
 
@@ -28,6 +29,7 @@ class Candidate:
     attribute: str  # its name in the owner, which Python mangles if it is private
     claimed: bool  # by its name; if not, only its behaviour can show the role
     logistic: bool = False  # if not, other answers may be another model's
+    loans: tuple[Loan, ...] = ()
 
     @property
     def is_wrapper(self) -> bool:
@@ -50,7 +52,7 @@ class Candidate:
 
     @cached_property
     def outline(self) -> Outline:
-        without_a_file = Outline({*self.scope}, set(), Counter(self.used))
+        without_a_file = Outline({*self.scope}, words=Counter(self.used))
         return self.scope.get(OUTLINE) or without_a_file
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterator
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 
 from logitlab.checker import names
 from logitlab.checker.binding import HELPERS, Binding, Meanings, Parameters
@@ -29,19 +29,28 @@ _MOST_GUESSES = {True: 24, False: 8}  # by whether its name claims the role
 def bindings(c: Candidate) -> list[Binding]:
     """Each way to call it: by its names, with guesses at those that say nothing."""
     found = []
-    for form in _FORMS[c.role]:
-        for binding in islice(_guesses(c, form.split()), _MOST_GUESSES[c.claimed]):
+    for instead, form in product(_second_thoughts(c), _FORMS[c.role]):
+        guesses = _guesses(c, form.split(), instead)
+        for binding in islice(guesses, _MOST_GUESSES[c.claimed]):
             if _is_the_labs(c, binding.arguments):
                 return [Binding(c, binding.arguments, {}, {}, sure=True, strict=True)]
             found.append(binding)
     return sorted(found, key=lambda binding: not binding.sure)
 
 
-def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
+def _second_thoughts(c: Candidate) -> Iterator[Meanings]:
+    """None at first, and then one for each name that has a second meaning."""
+    yield {}
+    for name, parameter in (c.made_with | c.parameters).items():
+        if c.claimed and parameter.default is _EMPTY and names.second_meaning(name):
+            yield {name: names.second_meaning(name)}
+
+
+def _guesses(c: Candidate, form: list[str], instead: Meanings) -> Iterator[Binding]:
     lab, own, fit = SPECS[c.role].inputs.split(), c.parameters, c.role in FITS
     made, extras = c.made_with, _extras(c)
-    constructor, unknown = _by_name(made, {*extras, *_SETTINGS, *"Xywb"}, True)
-    arguments, blanks = _by_name(own, {*form, *extras}, fit)
+    constructor, unknown = _by_name(made, {*extras, *_SETTINGS, *"Xywb"}, True, instead)
+    arguments, blanks = _by_name(own, {*form, *extras}, fit, instead)
     if fit and "w" not in arguments.values():  # then b is no starting value
         blanks += [name for name, meaning in arguments.items() if meaning == "b"]
     if not fit:  # there is no tolerance to lower, and its epsilon may be a threshold
@@ -59,9 +68,9 @@ def _guesses(c: Candidate, form: list[str]) -> Iterator[Binding]:
         return
     missing = [m for m in form if m not in given]
     spare = [m for m in (*lab, "w", "b", "n", "penalty") if m in extras - given]
-    spare += ["other", "mapping"] if unknown else []
+    spare += ["d", "other", "mapping"] if unknown else []
     clear = not blanks or (c.role, len(blanks)) == ("sigmoid", 1)
-    sure = complete and clear and not (labelled or given & HELPERS)
+    sure = complete and clear and not (labelled or instead or given & HELPERS)
     for guess in permutations(dict.fromkeys(missing + spare), len(blanks)):
         if {*missing} <= {*guess}:
             guessed = dict(zip(blanks, guess, strict=True))
@@ -106,14 +115,14 @@ def _is_the_labs(c: Candidate, meanings: Meanings) -> bool:
 
 
 def _by_name(
-    own: Parameters, allowed: set[str], fit: bool
+    own: Parameters, allowed: set[str], fit: bool, instead: Meanings
 ) -> tuple[Meanings, list[str]]:
     """The meanings that names give, and the required parameters that are left."""
     found: Meanings = {}
     required = [name for name in own if own[name].default is _EMPTY]
     claims = [names.meaning(n) for n in required if not names.has(n, "test val valid")]
     for name in required:
-        meaning = names.meaning(name)
+        meaning = instead.get(name) or names.meaning(name)
         if names.role(name) in allowed:
             found[name] = names.role(name)
         elif meaning in allowed and (claims.count(meaning) < 2 or meaning in _SEVERAL):
@@ -143,18 +152,19 @@ def _by_name(
 
 def _state(c: Candidate, given: set[str]) -> tuple[Meanings, bool]:
     """The attributes and globals that we can set for it, and whether that is all."""
-    called = c.function, methods(c.owner).get("__init__") if c.owner else None
+    constructor = methods(c.owner).get("__init__") if c.owner else None
     needed = {
         name
-        for function in called
+        for function in (c.function, constructor)
         for name in reach(function, c.owner, "LOAD_GLOBAL") & c.outline.assigned
         if not (callable(c.scope.get(name)) or inspect.ismodule(c.scope.get(name)))
         if name not in c.scope or hasattr(c.scope[name], "shape") or names.meaning(name)
     }
     settable: set[str] = set()
+    run_anyway = {"__init__", c.attribute, *c.used, *reach(constructor, c.owner)}
     for name, method in methods(c.owner).items() if c.owner else ():
         stored = reach(method, None, "STORE_ATTR")
-        if name != "__init__" and name not in c.used and method is not c.function:
+        if name not in run_anyway:
             needed.update(stored & c.used)  # another method, such as fit, comes first
         if c.role in FITS:
             kinds = {"lr", "iters"}

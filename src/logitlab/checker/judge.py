@@ -186,6 +186,7 @@ def verdict(
     """A trial's result, with the evidence of `case` if there is one."""
     spec, name = reading.spec, reading.binding.candidate.name
     notes = [note, reading.allowance, "with a penalty" if reading.penalised else ""]
+    notes += (loan.note for loan in reading.binding.candidate.loans)
     if reading.layout.single:
         notes.append("for a single feature")
     if reading.pick[-1].startswith(KEPT):

@@ -16,6 +16,9 @@ _SHAPES = {FLAT: "flat", COLUMN: "a column", ROW: "a row"}
 ONES, APART = "a column of ones in X", "the bias apart"
 FIRST, LAST = "the bias first in w", "the bias last in w"  # it adds its own column
 ROWS, FRAMES, LISTS, MATRICES = "one at a time", "pandas", "lists", "np.matrix"
+# Where the labels may be, if they are not passed apart.
+_IN_LAST, _IN_FIRST = "y as the last column of X", "y as the first column of X"
+_PAIR, _PAIRS = "the data as (X, y)", "the data as pairs (x, y)"
 _OF_FRAMES = {"pandas", "values", "to_numpy", "iloc", "columns"}
 
 
@@ -26,7 +29,7 @@ class Layout(NamedTuple):
     y_shape: tuple[int, ...] = FLAT
     signs: bool = False  # the labels are -1 and 1
     single: bool = False  # there is one feature, shaped as y is
-    labels: str = ""  # which column of X they are, if they are not passed apart
+    labels: str = ""
     holder: str = ""  # what holds the data, if not arrays
 
     @property
@@ -44,8 +47,8 @@ class Layout(NamedTuple):
             return values
         X = lab["X"] if self.bias == ONES else lab["X"][:, 1:]
         values["d"] = X.shape[1]
-        if self.labels:
-            X = np.c_[X, lab["y"]] if self.labels == "last" else np.c_[lab["y"], X]
+        if self.labels in (_IN_LAST, _IN_FIRST):
+            X = np.c_[X, lab["y"]] if self.labels == _IN_LAST else np.c_[lab["y"], X]
         if self.single and X.shape[1] == 1:
             X = X.reshape(self.y_shape)
         y = 2 * lab["y"] - 1 if self.signs else lab["y"]
@@ -56,6 +59,9 @@ class Layout(NamedTuple):
             **{key: lab[key].reshape(self.y_shape) for key in "zp"},
         }
         values.update((key, self._held(key, array)) for key, array in arrays.items())
+        if self.labels in (_PAIR, _PAIRS):
+            pair = values["X"], values["y"]
+            values["X"] = pair if self.labels == _PAIR else [*zip(*pair, strict=False)]
         if self.single and self.bias == APART:
             values["w"] = values["w"][0]
         return values
@@ -74,7 +80,7 @@ class Layout(NamedTuple):
             f"w as {_SHAPES[self.w_shape]}": self.w_shape != FLAT,
             f"y as {_SHAPES[self.y_shape]}": self.y_shape != FLAT,
             "labels -1 and 1": self.signs,
-            f"y as the {self.labels} column of X": bool(self.labels),
+            self.labels: bool(self.labels),
             self.holder: bool(self.holder),
         }
 
@@ -100,10 +106,11 @@ def _usual(binding: Binding) -> list[Layout]:
         if role in FITS or (role == GRADIENT and "p" in takes):  # only its answer tells
             biases = [APART, FIRST, LAST, ONES]
     tabular = "X" in SPECS[role].inputs
+    labelled = "y" in {*SPECS[role].required} - takes
     return [
         Layout(bias, transposed, w_shape, y_shape, signs, labels=labels)
         for labels, signs, transposed, w_shape, y_shape, bias in product(
-            ("last", "first") if "y" in {*SPECS[role].required} - takes else ("",),
+            (_IN_LAST, _IN_FIRST, _PAIR, _PAIRS) if labelled else ("",),
             (False, True) if "y" in takes and role != "predict" else (False,),
             (False, True) if "X" in takes else (False,),
             _SHAPES if tabular and "w" in takes else [FLAT],

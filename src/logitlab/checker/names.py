@@ -22,7 +22,7 @@ _MEANINGS = {
     "threshold": "threshold thresh thr cutoff cut",
     "d": "d n_features num_features n_feature dim dims dimension input_size "
     "n_inputs no_features of_features feature_size cols features_count feature_count",
-    "n": "m n_samples num_samples n",
+    "n": "m n_samples num_samples n rows",
     "z": "z score scores logit logits",
     "p": "p pred preds predict prediction predictions predicted hat yhat ypred h hx "
     "prob probs proba probability probabilities a",
@@ -30,9 +30,11 @@ _MEANINGS = {
     "b": "b bias intercept theta_0 beta_0",
     "w": "w weights weight theta thetas thetha beta betas coef coefs coeffs "
     "coefficients",
-    "X": "x xs features data inputs rows xtrain",
+    "X": "x xs features data inputs xtrain",
 }
-# Likewise a function's role, and then another that it may have as well or instead.
+# What a parameter may mean instead, as in mx + c, or in `if intercept:`.
+_SECOND_MEANINGS = {"w": "m", "X": "rows", "d": "features", "flag": "bias intercept"}
+# A function's role, found likewise, and another that it may have as well or instead.
 _ROLES = {
     (): "demo demonstrate example plot draw visualize show print save load split "
     "transform init initialize check validate test main accuracy prime hessian "
@@ -64,6 +66,12 @@ def has(name: str, vocabulary: str) -> bool:
 @cache
 def meaning(name: str) -> str:
     return next((key for key, known in _MEANINGS.items() if has(name, known)), "")
+
+
+def second_meaning(name: str) -> str:
+    return next(
+        (key for key, known in _SECOND_MEANINGS.items() if has(name, known)), ""
+    )
 
 
 def plain_meaning(name: str) -> str:

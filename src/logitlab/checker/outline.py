@@ -1,19 +1,56 @@
 """What a reader's code shows without being called."""
 
+import ast
 import dis
 import inspect
 from collections import Counter
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
 OUTLINE = "__outline__"  # where a file's namespace keeps it
+DEFINITIONS = ast.FunctionDef | ast.ClassDef
 
 
-class Outline(NamedTuple):
+@dataclass(frozen=True)
+class Outline:
     """What a file's text shows, whether or not its lines ran."""
 
-    assigned: set[str]  # globals; ".a" for model.a; "*" if there may be others
-    redefined: set[str]  # as in a notebook, where earlier cells meant the earlier one
-    words: Counter[str]
+    # Globals; ".a" for model.a; "*" if there may be others.
+    assigned: set[str] = field(default_factory=set)
+    # As in a notebook, where earlier cells meant the earlier one.
+    redefined: set[str] = field(default_factory=set)
+    words: Counter[str] = field(default_factory=Counter)
+
+    def add(self, statement: ast.stmt, failed: bool) -> None:
+        self.words.update(_words(statement))
+        if failed or not isinstance(statement, DEFINITIONS | ast.ImportFrom):
+            self.assigned.update(_assigned(statement))
+            return
+        self.assigned.update(name for name in _assigned(statement) if name[0] == ".")
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Global):
+                self.assigned.update(node.names)
+
+
+def _words(statement: ast.stmt) -> Iterator[str]:
+    """Each name in its code. A "design matrix" in a comment is no sign of np.matrix."""
+    for node in ast.walk(statement):
+        for key in ("id", "attr", "name", "module"):
+            yield from (getattr(node, key, None) or "").split(".")
+
+
+def _assigned(statement: ast.stmt) -> set[str]:
+    nodes = list(ast.walk(statement))
+    names = {
+        n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store
+    }
+    names.update(n.name for n in nodes if isinstance(n, DEFINITIONS))
+    fields = (n for n in nodes if isinstance(n, ast.Attribute))
+    stored = (n for n in fields if type(n.ctx) is ast.Store)
+    names.update(f".{n.attr}" for n in stored if ast.unparse(n.value) != "self")
+    aliases = (n.asname or n.name for n in nodes if isinstance(n, ast.alias))
+    return names | {alias.partition(".")[0] for alias in aliases}
 
 
 class Absent:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from logitlab.checker.find import Candidate
 from logitlab.checker.guesses import bindings
 from logitlab.checker.judge import UNNAMED, Trial, judge, roughly, verdict
 from logitlab.checker.layouts import APART, ONES, ROWS, layouts, may_hide_a_bug
+from logitlab.checker.loans import loan_for
 from logitlab.checker.reading import Fault, Reading
 from logitlab.checker.specs import GRADIENT, LOSS, Case
 from logitlab.checker.wrapper import unchecked
@@ -24,6 +26,21 @@ _DIFFERS = "Its answers differ, but it may be for another model or other data."
 
 
 def try_candidate(c: Candidate) -> Trial:
+    """Its trial as it is or, if that settles nothing, with what it needs lent to it."""
+    trial = _search(c)
+    error = trial.error
+    never_had_it = type(error) is NameError and not is_for_want_of_a_line(error, c)
+    if not error or trial.wrong or never_had_it:
+        return trial
+    loan = loan_for(error, c.role)
+    if not loan or loan.name in (made.name for made in c.loans):
+        return trial
+    helped = try_candidate(replace(c, loans=(*c.loans, loan)))
+    # A crash may be the loan's fault.
+    return helped if helped.sound or (helped.wrong and not helped.error) else trial
+
+
+def _search(c: Candidate) -> Trial:
     readings = [Reading(b, layout, labs_pick(b)) for b, layout in layouts(bindings(c))]
     if not readings:
         return unchecked(c, "The checker cannot tell what to pass it.")
@@ -56,9 +73,10 @@ def _exactly(answers: Answers) -> list[Trial]:
     for reading, parts in answers:
         for match in _variants(reading):
             if _gives(match, parts):
-                near_misses.append(judge(match))
-                if near_misses[-1].sound:
-                    return near_misses[-1:]
+                if (trial := judge(match)).sound:
+                    return [trial]
+                if not reading.layout.single:  # one feature may come near by chance
+                    near_misses.append(trial)
         # An answer for each row is worth nothing unless it is right, or a sigmoid's.
         per_row = reading.spec.name == LOSS and parts[reading.pick[0]].size > 1
         one_by_one = reading.layout.holder == ROWS

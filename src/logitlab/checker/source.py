@@ -6,7 +6,6 @@ import ast
 import json
 import re
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from importlib.util import decode_source
@@ -18,7 +17,8 @@ from typing import Any, NamedTuple
 from logitlab.checker import calling
 from logitlab.checker.blame import examine
 from logitlab.checker.find import find
-from logitlab.checker.outline import OUTLINE, Absent, Outline
+from logitlab.checker.loans import UNPACK, with_unpacking
+from logitlab.checker.outline import DEFINITIONS, OUTLINE, Absent, Outline
 from logitlab.checker.report import Report
 from logitlab.checker.specs import SPECS, absent
 
@@ -31,7 +31,6 @@ _SETS_ANY_NAME = re.compile(
     re.M,
 )
 _LOOP_SECONDS = 0.3  # for each top-level statement: enough for a table, not to train
-_DEFINITIONS = ast.FunctionDef | ast.ClassDef
 
 
 class Loaded(NamedTuple):
@@ -110,20 +109,14 @@ def load(
     if errors and not statements:
         return Loaded({}, errors[0])
 
-    module = sys.modules["checked_file"] = ModuleType("checked_file")
-    namespace = vars(module)
-    defined: dict[str, Any] = {}
-    outline = Outline(set(), set(), Counter())
+    outline = Outline()
     if errors or any(map(_SETS_ANY_NAME.search, cells.values())):
         outline.assigned.add("*")
-    namespace.update(__file__=name, __package__=Path(name).parent.name)
-    namespace.update({calling.TICK: calling.tick, OUTLINE: outline})
-    # They only show things, so do without them where they are not installed.
-    namespace["tqdm"] = namespace["display"] = lambda thing, *_, **__: thing
+    namespace = _module(name, outline)
+    defined: dict[str, Any] = {}
     for statement, code in statements:
         where = calling.place(code.co_filename, statement.lineno)
         watch.announce(where)
-        outline.words.update(_words(statement))
         for base in map(ast.unparse, getattr(statement, "bases", ())):
             if base in outline.assigned:
                 namespace.setdefault(base, type(base, (Absent,), {}))
@@ -131,23 +124,30 @@ def load(
             problem = f"{watch.fatal[where]} ({where})"
         else:
             problem = _run(code, namespace, where)
+        outline.add(statement, failed=bool(problem))
         if problem:
             passed_over.append(problem)
-        if problem or not isinstance(statement, _DEFINITIONS | ast.ImportFrom):
-            outline.assigned.update(_assigned(statement))
-        elif isinstance(statement, _DEFINITIONS):
+        elif isinstance(statement, DEFINITIONS):
             outline.redefined.update(defined.keys() & {statement.name})
             defined[statement.name] = namespace[statement.name]
-            for node in ast.walk(statement):
-                if isinstance(node, ast.Global):
-                    outline.assigned.update(node.names)
-            outline.assigned.update(n for n in _assigned(statement) if n[0] == ".")
     # `cost = cost(X, y, w)`, or importing scikit-learn's class, hides the reader's own.
     for key, own in defined.items():
         now = namespace.get(key)
         if not callable(now) or (isinstance(own, type) and isinstance(now, type)):
             namespace[key] = own
     return Loaded(namespace, "".join(errors[:1]), tuple(dict.fromkeys(passed_over)))
+
+
+def _module(name: str, outline: Outline) -> dict[str, Any]:
+    """The namespace of a new module, with what we add to the reader's code."""
+    module = sys.modules["checked_file"] = ModuleType("checked_file")
+    namespace = vars(module)
+    namespace.update(__file__=name, __package__=Path(name).parent.name)
+    namespace.update({calling.TICK: calling.tick, OUTLINE: outline})
+    namespace[UNPACK] = lambda value: value  # until it is lent another
+    # They only show things, so do without them where they are not installed.
+    namespace["tqdm"] = namespace["display"] = lambda thing, *_, **__: thing
+    return namespace
 
 
 def code_cells(source: str | bytes, name: str) -> dict[str, str]:
@@ -171,7 +171,7 @@ def _compiled(
             tree = ast.parse(text, filename)
         except SyntaxError:  # a notebook's magics, which exports to .py also keep
             tree = ast.parse(_MAGIC.sub(r"\1pass", text), filename)
-        tree = calling.with_ticks(rewrite(tree) if rewrite else tree)
+        tree = calling.with_ticks(with_unpacking(rewrite(tree) if rewrite else tree))
         flags = __future__.annotations.compiler_flag  # they may name a missing import
         return [
             (node, compile(ast.Module([node], []), filename, "exec", flags))
@@ -200,23 +200,3 @@ def _run(code: CodeType, namespace: dict[str, Any], where: str) -> str:
     except (Exception, SystemExit) as error:
         return calling.describe(error)
     return ""
-
-
-def _words(statement: ast.stmt) -> Iterator[str]:
-    """Each name in its code. A "design matrix" in a comment is no sign of np.matrix."""
-    for node in ast.walk(statement):
-        for field in ("id", "attr", "name", "module"):
-            yield from (getattr(node, field, None) or "").split(".")
-
-
-def _assigned(statement: ast.stmt) -> set[str]:
-    nodes = list(ast.walk(statement))
-    names = {
-        n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store
-    }
-    names.update(n.name for n in nodes if isinstance(n, _DEFINITIONS))
-    fields = (n for n in nodes if isinstance(n, ast.Attribute))
-    stored = (n for n in fields if type(n.ctx) is ast.Store)
-    names.update(f".{n.attr}" for n in stored if ast.unparse(n.value) != "self")
-    aliases = (n.asname or n.name for n in nodes if isinstance(n, ast.alias))
-    return names | {alias.partition(".")[0] for alias in aliases}

@@ -213,3 +213,18 @@ class Model:
         return self.logistic(X @ w) > 0.5
 """)
     assert report.verdicts == {"Model.sigmoid": "wrong", "Model.predict": "right"}
+
+
+def test_a_fragile_loss_is_judged_although_its_sigmoid_is_wrong():
+    source = """
+import numpy as np
+def sigmoid(z):
+    return 1 / 1 + np.exp(z)
+def cost(X, y, w, b):
+    p = sigmoid(X @ w + b)
+    return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
+"""
+    _, cost = check_source(source).findings
+    assert (cost.verdict, cost.notes) == ("fragile", ("once sigmoid is mended",))
+    _, cost = check_source(source.replace("-np.mean", "np.mean")).findings
+    assert (cost.verdict, cost.cause[:14]) == ("wrong", "The minus sign")

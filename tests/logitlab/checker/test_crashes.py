@@ -1,6 +1,5 @@
 """A crash is wrong only if no other input would avoid it."""
 
-import numpy as np
 import pytest
 
 from checked import GRADIENT, STYLES, findings
@@ -51,12 +50,8 @@ def test_a_crash_in_every_reading_is_wrong(right, wrong, error, line):
         ("np.zeros(X.shape[1])", "np.zeros(5)"),
         ("np.zeros(X.shape[1])", "np.zeros(10)"),
         ("np.zeros(X.shape[1])", "np.zeros(30)"),
-        pytest.param(
-            "np.zeros(X.shape[1])",
-            "np.zeros(X.shape[1], np.float_)",
-            marks=pytest.mark.skipif(hasattr(np, "float_"), reason="NumPy 1 has it"),
-        ),
-        ("np.zeros(X.shape[1])", "np.zeros(np.asscalar(np.r_[X.shape[1]]))"),
+        ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], np.str)"),
+        ("np.zeros(X.shape[1])", "np.zeros(np.asscalar(np.r_[5]))"),
         ("np.zeros(X.shape[1])", "np.zeros(X.toarray().shape[1])"),
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[2])"),
         ("np.zeros(X.shape[1])", "np.zeros(X.shape[1], retired=True)"),

@@ -73,6 +73,7 @@ def test_other_answers_are_not_wrong_without_evidence(source):
         "def boundary(w, x2):\n    return -(w[0] + w[2] * x2) / w[1]",
         "def cost(X, y, w):\n"
         "    return np.sum(np.logaddexp(0, X @ w) - y * (X @ w)) / 2",
+        "def negative_gradient(X, y, w):\n    return X.T @ (y - sigmoid(X @ w)) / 2",
         "def categorical_loss(y, p):\n    return -np.mean(y * np.log(p))",
         "def cost(X, y, w):\n    return np.mean((X @ w - y) ** 2)\n"
         + GRADIENT.replace("sigmoid", ""),
