@@ -25,7 +25,7 @@ RETIRED = {
 _NUMPY_LIKE = "np", "anp", "jnp", "cp"  # as autograd, JAX and CuPy are imported
 _MISSING = re.compile(r"`np\.(\w+)` was removed|'numpy' has no attribute '(\w+)'")
 _NOT_A_SCALAR = re.compile("0-dimensional arrays|array element with a sequence")
-_TAKES_A_SCALAR = re.compile(r"float|int|math\.\w+|exp|log")
+_OF_A_SCALAR = re.compile(r"float|int|math\.\w+|exp|log")
 
 
 class Loan(NamedTuple):
@@ -60,7 +60,7 @@ def loan_for(error: BaseException, role: str) -> Loan | None:
         return None
     if name in RETIRED:
         return Loan(scope, name, RETIRED[name], f"on an older NumPy, which had {name}")
-    if names.role(name) == "sigmoid" != role:
+    if names.role(name) == "sigmoid" and role != "sigmoid":  # or we would check ours
         return Loan(scope, name, core.sigmoid, f"if the missing {name} is right")
     thing = np if name in _NUMPY_LIKE else vars(np).get(name)
     note = f"with NumPy for the missing {name}"
@@ -77,9 +77,7 @@ def with_unpacking(tree: ast.Module) -> ast.Module:
         match node:
             case ast.Assign(targets=[ast.Subscript()]) | ast.AugAssign(ast.Subscript()):
                 node.value = marked(node.value)
-            case ast.Call(args=[a]) if _TAKES_A_SCALAR.fullmatch(
-                ast.unparse(node.func)
-            ):
+            case ast.Call(called, [a]) if _OF_A_SCALAR.fullmatch(ast.unparse(called)):
                 node.args = [marked(a)]
     return tree
 

@@ -22,7 +22,7 @@ _MEANINGS = {
     "threshold": "threshold thresh thr cutoff cut",
     "d": "d n_features num_features n_feature dim dims dimension input_size "
     "n_inputs no_features of_features feature_size cols features_count feature_count",
-    "n": "m n_samples num_samples n rows",
+    "n": "m n_samples num_samples n",
     "z": "z score scores logit logits",
     "p": "p pred preds predict prediction predictions predicted hat yhat ypred h hx "
     "prob probs proba probability probabilities a",
@@ -30,10 +30,10 @@ _MEANINGS = {
     "b": "b bias intercept theta_0 beta_0",
     "w": "w weights weight theta thetas thetha beta betas coef coefs coeffs "
     "coefficients",
-    "X": "x xs features data inputs xtrain",
+    "X": "x xs features data inputs rows xtrain",
 }
 # What a parameter may mean instead, as in mx + c, or in `if intercept:`.
-_SECOND_MEANINGS = {"w": "m", "X": "rows", "d": "features", "flag": "bias intercept"}
+_OR_ELSE = {"w": "m", "n": "rows", "d": "features", "flag": "bias intercept"}
 # A function's role, found likewise, and another that it may have as well or instead.
 _ROLES = {
     (): "demo demonstrate example plot draw visualize show print save load split "
@@ -69,13 +69,13 @@ def meaning(name: str) -> str:
 
 
 def second_meaning(name: str) -> str:
-    return next(
-        (key for key, known in _SECOND_MEANINGS.items() if has(name, known)), ""
-    )
+    return next((key for key, known in _OR_ELSE.items() if has(name, known)), "")
 
 
 def plain_meaning(name: str) -> str:
     """For an attribute or global: X_train is X, but x_mean and grad_w are nothing."""
+    if has(name, "rows"):  # as in rows, cols = X.shape
+        return "n"
     plain = "_" not in re.sub("_(train|data)$", "", words(name))
     kinds = {"lr", "iters", "tol", "n", "d", *("Xywb" if plain else "")}
     return meaning(name) if meaning(name) in kinds else ""
