@@ -21,7 +21,11 @@ LIKELIHOODS: dict[str, Callable[..., Any]] = {
     "for the summed log-likelihood": lambda v, n, **_: -v / n,
 }
 ALLOWANCES: dict[str, dict[str, Callable[..., Any]]] = {
-    LOSS: _SUMS | LIKELIHOODS | {"for each row": lambda v, **_: np.mean(v)},
+    LOSS: _SUMS | LIKELIHOODS | {
+        "for each row": lambda v, **_: np.mean(v),
+        "in bits": lambda v, **_: v * np.log(2),
+        "summed, in bits": lambda v, n, **_: v * np.log(2) / n,
+    },
     GRADIENT: _SUMS | LIKELIHOODS | {
         "as one update": lambda v, w, **_: w - v,
         "as one summed update": lambda v, w, n, **_: (w - v) / n,

@@ -104,7 +104,8 @@ class Reading(NamedTuple):
         parts = dict(parts_of(result, "result"))
         for name, m in (self.binding.state | self.binding.arguments).items():
             if m in before and not np.array_equal(values[m], before[m]):
-                if self.binding.strict:
+                # Outside the lab, a score is made for the call and may be used up.
+                if self.binding.strict and (m != "z" or name == "z"):
                     raise Fault(
                         f"{name} = {show(values[m])} after the call",
                         f"{name} is changed in place, so the caller's array is spoilt. "

@@ -1,5 +1,7 @@
 """Code as people write it: right code passes, and a bug is laid at one function."""
 
+import re
+
 import pytest
 
 from checked import FIT, HEAD, STYLES, findings
@@ -228,3 +230,35 @@ def cost(X, y, w, b):
     assert (cost.verdict, cost.notes) == ("fragile", ("once sigmoid is mended",))
     _, cost = check_source(source.replace("-np.mean", "np.mean")).findings
     assert (cost.verdict, cost.cause[:14]) == ("wrong", "The minus sign")
+
+
+@pytest.mark.parametrize("cell", ["x[i]", "x[i, 0]"])
+def test_only_the_labs_sigmoid_must_leave_its_scores_alone(cell):
+    source = f"""
+import numpy as np
+def sigmoid(x):
+    for i in range(len(x)):
+        {cell} = 1 / (1 + np.exp(-{cell}))
+    return x
+"""
+    (own,) = check_source(source).findings
+    assert (own.verdict, own.cause[:13]) == ("fragile", "Whole numbers")
+    assert check_source(source.replace("(-x", "(x")).verdicts == {"sigmoid": "wrong"}
+    labs = re.sub(r"\bx\b", "z", source)
+    assert check_source(labs).verdicts == {"sigmoid": "wrong"}
+
+
+@pytest.mark.parametrize(
+    ("total", "note"), [("mean", "in bits"), ("sum", "summed, in bits")]
+)
+def test_only_the_labs_loss_must_be_in_nats(total, note):
+    source = f"""
+def cost(X, y, w):
+    p = sigmoid(X @ w)
+    return -np.{total}(y * np.log2(p) + (1 - y) * np.log2(1 - p))
+def gradient(X, y, w):
+    return X.T @ (sigmoid(X @ w) - y) / len(y)
+"""
+    _, cost, gradient = findings(source)
+    assert (cost.verdict, cost.notes, gradient.verdict) == ("fragile", (note,), "right")
+    assert findings(source.replace("cost", "cross_entropy_loss"))[1].verdict == "wrong"

@@ -138,3 +138,18 @@ def gradient(X, y, p):
     assert findings(source)[2].verdict == "wrong"
     loop = "for _ in range(9):\n    w += gradient(X, y, sigmoid(X @ w))"
     assert findings(source + loop)[2].verdict == "unchecked"
+
+
+def test_a_fit_that_ends_in_one_place_whichever_class_is_1_is_unchecked():
+    source = """
+def train(X, y, lr, epochs):
+    w = np.zeros(X.shape[1])
+    for _ in range(epochs):
+        w -= lr * (X.T @ (sigmoid(X @ w) - y) / len(y) + 0.1 * w)
+    return w
+"""
+    assert findings(source)[1].verdict == "right"
+    recoded = "    y = y if y.mean() > 0.5 else 1 - y\n    w = "
+    _, fit = findings(source.replace("    w = ", recoded))
+    assert fit.verdict == "unchecked"
+    assert "the same with the labels swapped" in fit.cause
