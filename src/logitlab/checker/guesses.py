@@ -75,7 +75,7 @@ def _guesses(c: Candidate, form: list[str], instead: Meanings) -> Iterator[Bindi
         if {*missing} <= {*guess}:
             guessed = dict(zip(blanks, guess, strict=True))
             passed = _only(own, arguments | guessed)
-            yield Binding(c, passed, _only(made, constructor | guessed), state, sure)
+            yield Binding(c, passed, _only(made, guessed | constructor), state, sure)
 
 
 def _only(own: Parameters, meanings: Meanings) -> Meanings:
@@ -127,8 +127,7 @@ def _by_name(
             found[name] = names.role(name)
         elif meaning in allowed and (claims.count(meaning) < 2 or meaning in _SEVERAL):
             found[name] = meaning
-    # alpha comes last, as it is the rate only if nothing else is.
-    for name in sorted(own.keys() - required, key=lambda name: (name == "alpha", name)):
+    for name in sorted(own.keys() - required, key=lambda n: (_gives_way(own[n]), n)):
         meaning, default = names.meaning(name), own[name].default
         if name == "t" and "y" not in allowed:
             meaning = "threshold"
@@ -148,6 +147,14 @@ def _by_name(
         elif not fit or meaning in ("X", "y", "d"):  # a fit keeps its own start
             found[name] = meaning
     return found, [name for name in required if name not in found]
+
+
+def _gives_way(p: inspect.Parameter) -> bool:
+    """alpha is the rate only if nothing else is, and epochs=1 the count likewise."""
+    return p.name == "alpha" or (names.meaning(p.name), str(p.default)) == (
+        "iters",
+        "1",
+    )
 
 
 def _state(c: Candidate, given: set[str]) -> tuple[Meanings, bool]:

@@ -76,7 +76,7 @@ def plain_meaning(name: str) -> str:
     """For an attribute or global: X_train is X, but x_mean and grad_w are nothing."""
     if has(name, "rows"):  # as in rows, cols = X.shape
         return "n"
-    plain = "_" not in re.sub("_(train|data)$", "", words(name))
+    plain = "_" not in re.sub("^train_|_(train|data)$", "", words(name))
     kinds = {"lr", "iters", "tol", "n", "d", *("Xywb" if plain else "")}
     return meaning(name) if meaning(name) in kinds else ""
 

@@ -156,9 +156,17 @@ def _known_mistake(ends: dict[Reading, np.ndarray]) -> Trial | None:
                 continue
             if cause == ONE_UPDATE and "iters" not in reading.binding.takes:
                 continue
-            if np.allclose(w, end, rtol=0.02, atol=1e-9):
+            if np.allclose(w, end, rtol=0.02, atol=1e-9) and not _erases_ones(reading):
                 return verdict(reading, "wrong", cause, run(reading), w, named=True)
     return None
+
+
+def _erases_ones(reading: Reading) -> bool:
+    """Standardising turns our column of ones to zeros, at whichever end it stands."""
+    X, *rest = run(reading).args
+    with suppress(Fault):
+        return reading.layout.bias == ONES and reading(X[:, ::-1], *rest)[0][-1] == 0
+    return False
 
 
 def _is_held_back(w: np.ndarray) -> bool:

@@ -178,8 +178,9 @@ class Reading(NamedTuple):
         if self.spec.name == "sigmoid" and self.layout.y_shape != FLAT:
             return "sigmoid(z); z in two dimensions"
         lab_pick = self.pick == labs_pick(b)
+        has_a_bias = self.spec.name != "sigmoid" and bool(b.takes & {"X", "x1"})
         remarks = {
-            self.layout.bias: free and bool(b.takes & {"X", "x1"}),
+            self.layout.bias: free and has_a_bias,
             **self.layout.remarks(),
             f"with {', '.join(sorted(b.state))} set": bool(b.state),
             f"the answer in {' and '.join(self.pick[::-1])}": not lab_pick,

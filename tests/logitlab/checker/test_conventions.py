@@ -262,3 +262,42 @@ def gradient(X, y, w):
     _, cost, gradient = findings(source)
     assert (cost.verdict, cost.notes, gradient.verdict) == ("fragile", (note,), "right")
     assert findings(source.replace("cost", "cross_entropy_loss"))[1].verdict == "wrong"
+
+
+def test_a_count_of_one_is_left_alone_beside_another_count():
+    source = """
+def fit(X, y, lr=0.1, epochs=1, iterations=1000):
+    assert epochs * iterations < 20_000
+    w = np.zeros(X.shape[1])
+    for _ in range(epochs * iterations):
+        w -= lr * X.T @ (sigmoid(X @ w) - y) / len(y)
+    return w
+"""
+    assert findings(source)[1].verdict == "right"
+
+
+def test_the_data_may_be_loaded_into_train_x_and_train_y():
+    source = """
+class Model:
+    def load(self, path):
+        self.train_x, self.train_y = np.load(path).values()
+    def gradient(self, w):
+        miss = sigmoid(self.train_x @ w) - self.train_y
+        return self.train_x.T @ miss / len(miss)
+"""
+    assert findings(source)[1].verdict == "right"
+    assert findings(source.replace("sigmoid(", "sigmoid(-"))[1].verdict == "wrong"
+
+
+def test_a_method_and_its_constructor_may_each_have_an_x():
+    report = check_source("""
+import numpy as np
+class Model:
+    def __init__(self, x):
+        self.rows, self.columns = x.shape
+    def sigmoid(self, x):
+        return np.exp(-np.logaddexp(0, -x))
+""")
+    assert [(f.verdict, f.read_as) for f in report.findings] == [
+        ("right", "sigmoid(z)")
+    ]

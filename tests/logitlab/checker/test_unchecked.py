@@ -153,3 +153,17 @@ def train(X, y, lr, epochs):
     _, fit = findings(source.replace("    w = ", recoded))
     assert fit.verdict == "unchecked"
     assert "the same with the labels swapped" in fit.cause
+
+
+def test_a_fit_that_standardises_away_our_ones_is_not_said_to_skip_its_bias():
+    source = """
+def train(X, y, lr, epochs):
+    X = (X - X.mean(0)) / (X.std(0) + 1e-12)
+    w = np.zeros(X.shape[1])
+    for _ in range(epochs):
+        w[0:] -= lr * (X.T @ (sigmoid(X @ w) - y) / len(y))[0:]
+    return w
+"""
+    assert findings(source)[1].verdict == "unchecked"
+    skips_it = source.replace("X = (X", "_ = (X").replace("[0:]", "[1:]")
+    assert findings(skips_it)[1].cause == "The bias is never updated."
