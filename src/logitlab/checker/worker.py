@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from logitlab.checker.report import Report
-from logitlab.checker.source import Watch, check_source
 
 _RESTARTS = 4
 _GRACE = 1  # seconds in which the check can stop a loop itself, and need no restart
@@ -28,7 +27,7 @@ def _supervise(path: Path, seconds: float, fatal: dict[str, str]) -> Report | No
     """The report; or None, having added the stage that hung or died to `fatal`."""
     context = multiprocessing.get_context("spawn")  # the one method every system has
     inbox, outbox = context.Pipe(duplex=False)
-    args = path, seconds, Watch(outbox.send, fatal), outbox.send
+    args = path, seconds, fatal, outbox.send
     process = context.Process(target=_work, args=args, daemon=True)
     with inbox:
         with outbox:
@@ -49,8 +48,12 @@ def _supervise(path: Path, seconds: float, fatal: dict[str, str]) -> Report | No
 
 
 def _work(
-    path: Path, seconds: float, watch: Watch, send: Callable[[Any], None]
+    path: Path, seconds: float, fatal: dict[str, str], send: Callable[[Any], None]
 ) -> None:
+    # Imported here, so that the command does not wait for what only a worker needs.
+    from logitlab.checker.source import Watch, check_source
+
+    watch = Watch(send, fatal)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.environ["MPLBACKEND"] = "Agg"  # plt.show() then returns at once
     sink = os.open(os.devnull, os.O_WRONLY)
