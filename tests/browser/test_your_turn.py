@@ -15,6 +15,11 @@ STEPS = [
     f"lab/{page.stem}.html" for page in sorted(project.ROOT.glob("docs/lab/[0-4]-*.md"))
 ]
 WORKBENCH = "lab/check-your-code.html"
+CLIMBING_FIT = """def fit(data, labels, lr, iters):
+    w = np.zeros(data.shape[1])
+    for _ in range(iters):
+        w = w + lr * data.T @ (sigmoid(data @ w) - labels) / len(labels)
+    return w"""
 IN_THE_FILE = """([old, changed]) => {
     const key = "logitlab:1:file";
     localStorage[key] = localStorage[key].replace(old, changed);
@@ -135,6 +140,13 @@ def test_the_workbench_does_not_vouch_for_what_it_could_not_check(visit):
     expect(status).to_have_text("Nothing is wrong.")
     workbench.run(f"{source}\ndef fit(path): return sigmoid(open(path))")
     expect(status).to_contain_text("could not be checked")
+
+
+def test_each_input_in_a_report_starts_its_own_line(visit):
+    source = f"import numpy as np\n{SOLUTIONS[1]}\n{CLIMBING_FIT}"
+    lines = Cell(visit(WORKBENCH)).run(source).splitlines()
+    names = [line.split()[0] for line in lines if " = " in line]
+    assert names == ["input", "labels", "lr", "iters"]
 
 
 def test_the_workbench_opens_any_file_and_agrees_with_the_terminal(visit, tmp_path):

@@ -16,7 +16,7 @@ function reflowed(report) {
   const lines = [];
   let previous = "";
   for (const line of report.split("\n")) {
-    const [, word] = line.match(/^ {5,}(\S+)/) ?? [];
+    const [, word] = line.match(/^ {5,}(?!\w+ = )(\S+)/) ?? []; // each input keeps its own line
     if (word && `${previous} ${word}`.length > TERMINAL_WIDTH) {
       lines.push(`${lines.pop()} ${line.trim()}`);
     } else lines.push(line);
