@@ -151,10 +151,8 @@ def _by_name(
 
 def _gives_way(p: inspect.Parameter) -> bool:
     """alpha is the rate only if nothing else is, and epochs=1 the count likewise."""
-    return p.name == "alpha" or (names.meaning(p.name), str(p.default)) == (
-        "iters",
-        "1",
-    )
+    once = names.meaning(p.name) == "iters" and str(p.default) == "1"
+    return p.name == "alpha" or once
 
 
 def _state(c: Candidate, given: set[str]) -> tuple[Meanings, bool]:

@@ -104,7 +104,7 @@ class Reading(NamedTuple):
         parts = dict(parts_of(result, "result"))
         for name, m in (self.binding.state | self.binding.arguments).items():
             if m in before and not np.array_equal(values[m], before[m]):
-                # Outside the lab, a score is made for the call and may be used up.
+                # sigmoid(x) may overwrite its scores; the lab's sigmoid(z) may not.
                 if self.binding.strict and (m != "z" or name == "z"):
                     raise Fault(
                         f"{name} = {show(values[m])} after the call",
